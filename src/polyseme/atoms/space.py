@@ -1,0 +1,95 @@
+"""A vocabulary, its vectors and their decomposition into atoms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.atoms.packing import PackedVectors
+from polyseme.entries import Floats, Ints
+from polyseme.errors import UnknownWordError
+from polyseme.words import clean
+
+COMMON_WORDS = 40_000
+"""Near words come from this many of the first words: rarer ones are poor evidence."""
+
+
+def unit(vectors: Floats) -> Floats:
+    """Vectors scaled to length 1 along the last axis. A zero vector stays zero."""
+    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None]
+    return vectors / np.maximum(lengths, np.float32(1e-20))
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    words: Sequence[str]
+    """The most frequent come first."""
+    vectors: Floats | PackedVectors
+    """[word, dimension]: normalised, centred and normalised again. Index it to get float32."""
+    norms: Floats
+    """[word]: the length of each vector as it was given."""
+    mean: Floats
+    """[dimension]: what centring subtracted."""
+    atoms: Floats
+    """[atom, dimension], of length 1."""
+    code_atoms: Ints
+    """[word, sparsity]: each word's atoms. An unused place has weight 0."""
+    code_weights: Floats
+    """[word, sparsity]"""
+    coherent: NDArray[np.bool_]
+    """[atom]: whether it may become a sense."""
+    word_pos: Ints
+    """[word]: an index into PARTS_OF_SPEECH, or -1 for unknown."""
+    atom_pos: Ints
+    """[atom]: the vote of its nearest words, coded like `word_pos`."""
+    bases: Ints
+    """[word]: the row of the word's base form, which may be its own."""
+    fingerprint: str
+    """A hash of the words, the vectors and the atoms."""
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def common(self) -> Floats:
+        """[word, dimension]: the vectors of the words that can be near words."""
+        return np.asarray(self.vectors[:COMMON_WORDS])
+
+    def find(self, word: str) -> int | None:
+        """The row of a word as a person typed it. An exact match wins."""
+        if word in self.rows:
+            return self.rows[word]
+        word = clean(word)
+        for spelling in (word, "_".join(word.split())):
+            for form in (spelling, spelling.lower(), spelling.title(), spelling.upper()):
+                if form in self.rows:
+                    return self.rows[form]
+        return self._folded_rows.get(word.casefold())
+
+    @cached_property
+    def _folded_rows(self) -> dict[str, int]:
+        return {clean(word).casefold(): row for word, row in reversed(self.rows.items())}
+
+    def row(self, word: str) -> int:
+        """Like `find`, but an unknown word is an error that carries near spellings."""
+        if (row := self.find(word)) is not None:
+            return row
+        from rapidfuzz import distance, process
+
+        near = process.extract(
+            clean(word).lower(), self.words, scorer=distance.OSA.distance, score_cutoff=2, limit=3
+        )
+        raise UnknownWordError(word, [spelling for spelling, _, _ in near])
+
+    def sense_atoms(self, row: int) -> tuple[Ints, Floats]:
+        """The atoms that are a word's senses, and their weights, heaviest first."""
+        return self.positive(self.code_atoms[row], self.code_weights[row])
+
+    def positive(self, atoms: Ints, weights: Floats) -> tuple[Ints, Floats]:
+        """The coherent atoms of positive weight in a code, heaviest first."""
+        order = np.argsort(-weights, kind="stable")
+        order = order[(weights[order] > 0) & self.coherent[atoms[order]]]
+        return atoms[order], weights[order]

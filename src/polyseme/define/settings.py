@@ -1,0 +1,21 @@
+"""The settings of training. The flags of `polyseme train` and the saved JSON come from here."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from polyseme.define.lm.settings import AdapterSettings
+from polyseme.define.lstm.settings import LstmSettings
+
+DefinerName = Literal["lm", "gs", "stgs", "heu", "w2def", "random", "ne"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainSettings:
+    definer: DefinerName = "lm"
+    """The definer to train."""
+    max_minutes: float | None = None
+    """Stop after this much training, and keep the result."""
+    seed: int = 0
+    """Seeds the split, the order of the examples and the first weights."""
+    lm: AdapterSettings = field(default_factory=AdapterSettings)
+    lstm: LstmSettings = field(default_factory=LstmSettings)

@@ -1,0 +1,66 @@
+"""Dividing a dictionary by headword, so that no definition is on both sides of a split."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from polyseme.entries import Gloss
+from polyseme.words import lemma, tokenize
+
+VALIDATION_SHARE = 0.03
+
+
+@dataclass(frozen=True)
+class Splits:
+    train: Sequence[Gloss]
+    validation: Sequence[Gloss]
+    test: Sequence[Gloss] = ()
+
+
+def forms_of(words: Iterable[str], vocabulary: Iterable[str]) -> set[str]:
+    """The words and their inflections in a vocabulary, in lower case."""
+    bases = {word.lower() for word in words}
+    if not bases:
+        return bases
+    return bases | {
+        word
+        for word in map(str.lower, vocabulary)
+        if word and (lemma(word) in bases or not bases.isdisjoint(_without_ending(word)))
+    }
+
+
+def _without_ending(word: str) -> set[str]:
+    # A lemmatiser leaves alone the inflections that are headwords themselves, such as "building".
+    roots = [word.removesuffix(e) for e in ("ing", "ed") if word.endswith(e) and len(word) > 4]
+    bases = {form for root in roots for form in (root, root + "e")}
+    bases |= {root[:-1] for root in roots if root[-1] == root[-2]}
+    if word.endswith("s") and not word.endswith("ss"):
+        bases.add(word[:-1])
+    return bases
+
+
+def without_shared(glosses: Iterable[Gloss], others: Iterable[Gloss]) -> list[Gloss]:
+    """The glosses whose text none of the others has, as synonyms do."""
+    taken = {tuple(tokenize(gloss.text)) for gloss in others}
+    return [gloss for gloss in glosses if tuple(tokenize(gloss.text)) not in taken]
+
+
+def split(glosses: Sequence[Gloss], exclude: Iterable[str] = (), seed: int = 0) -> Splits:
+    """Set aside the excluded words as the test set, and a seeded share of the rest to validate."""
+    excluded = {word.lower() for word in exclude}
+    barred = forms_of(excluded, {gloss.word for gloss in glosses})
+    allowed = without_shared(
+        (gloss for gloss in glosses if gloss.word.lower() not in barred),
+        (gloss for gloss in glosses if gloss.word.lower() in barred),
+    )
+    words = sorted(
+        {gloss.word.lower() for gloss in allowed},
+        key=lambda word: hashlib.sha256(f"{seed} {word}".encode()).digest(),
+    )
+    chosen = set(words[: max(1, round(len(words) * VALIDATION_SHARE))])
+    validation = [gloss for gloss in allowed if gloss.word.lower() in chosen]
+    return Splits(
+        train=without_shared((g for g in allowed if g.word.lower() not in chosen), validation),
+        validation=validation,
+        test=[gloss for gloss in glosses if gloss.word.lower() in excluded],
+    )

@@ -1,0 +1,124 @@
+"""WordNet's database files, as wndb(5WN) and cntlist(5WN) describe them."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from polyseme.entries import Gloss
+from polyseme.errors import InputError
+
+_FILES = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
+_POINTER_FILES = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
+_KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
+_RELATED = {"@", "@i", "&"}  # hypernym, instance hypernym, similar adjective
+_TOPIC = ";c"
+_POSITION_MARK = re.compile(r"\((?:a|p|ip)\)$")
+# Examples open with a quote after a separator. A quote in running text, or within brackets, is
+# part of the definition: `significant progress (especially in the phrase "make strides")`.
+_EXAMPLES = re.compile(r'(?:[;:,]|\be\.g\.,?|(?<=\)))\s*"(?![^(]*"\)[^"]*(?:;|$))|\s"(?=.*"; ")')
+_LEAD_IN = re.compile(r"[\s;:,(]*(?:\be\.g\.|\bas in)?[\s;:,(]*$")
+
+
+@dataclass(frozen=True)
+class _Synset:
+    words: list[tuple[str, str]]
+    """Each word with its sense key, up to the lexical id."""
+    pointers: list[tuple[str, str, str]]
+    """Symbol, file and offset."""
+    gloss: str
+
+
+def find_wordnet() -> Path:
+    """The folder that `WNSEARCHDIR` names, or that of Debian's package."""
+    folder = Path(os.environ.get("WNSEARCHDIR", "/usr/share/wordnet"))
+    if not (folder / "data.noun").is_file():
+        raise InputError(
+            f"WordNet is not in {folder}; install it (apt-get install wordnet-base) "
+            "or pass --dictionary PATH"
+        )
+    return folder
+
+
+def read_wordnet(folder: Path) -> list[Gloss]:
+    """A gloss for each word of each synset, and for each part of it between semicolons."""
+    if (folder / "dict").is_dir():  # the layout of Princeton's archive
+        folder /= "dict"
+    synsets = {
+        (name, offset): synset
+        for name in _FILES
+        for offset, synset in _read_synsets(folder / f"data.{name}")
+    }
+    counts = _read_counts(folder / "cntlist.rev")
+    glosses = []
+    for (name, _), synset in synsets.items():
+        texts, examples = parse_gloss(synset.gloss)
+        related = [word for word, _ in synset.words]
+        field = None
+        for symbol, file, offset in synset.pointers:
+            if target := synsets.get((file, offset)):
+                if symbol == _TOPIC:
+                    field = target.words[0][0]
+                else:
+                    related.append(target.words[0][0])
+        for word, key in synset.words:
+            others = tuple(other for other in related if other != word)
+            glosses += [
+                Gloss(word, text, _FILES[name], examples, field, others, counts.get(key, 0))
+                for text in texts
+            ]
+    return glosses
+
+
+def parse_gloss(gloss: str) -> tuple[list[str], tuple[str, ...]]:
+    """The definitions and the examples in `calm; quiet; "sit; wait"- Smith`."""
+    match = _EXAMPLES.search(gloss)
+    end = match.start() if match else len(gloss)
+    parts = re.split(r";(?![^(]*\))", _LEAD_IN.sub("", gloss[:end]) if match else gloss)
+    examples = re.findall(r'"([^"]+)"', gloss[end:])
+    # A part with an odd number of quotes is an example that lost its opening quote.
+    texts = [part.strip() for part in parts if part.strip() and part.count('"') % 2 == 0]
+    return texts, tuple(example.strip() for example in examples if example.strip("; "))
+
+
+def _read_synsets(path: Path) -> Iterator[tuple[str, _Synset]]:
+    if not path.is_file():
+        raise InputError(f"{path.parent} has no {path.name}; pass WordNet's folder of data files")
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+        for number, line in enumerate(lines, 1):
+            if line.startswith(" ") or not line.strip():  # the licence is indented
+                continue
+            try:
+                yield _parse_synset(line)
+            except (ValueError, IndexError, KeyError):
+                raise InputError(
+                    f"{path}, line {number}: not a WordNet synset; fetch the file again"
+                ) from None
+
+
+def _parse_synset(line: str) -> tuple[str, _Synset]:
+    head, gloss = line.split("|", 1)
+    offset, lexicon, kind, size, *fields = head.split()
+    end = 2 * int(size, 16)
+    words = []
+    for marked, lexical_id in zip(fields[:end:2], fields[1:end:2], strict=True):
+        word = _POSITION_MARK.sub("", marked)
+        key = f"{word.lower()}%{_KEY_TYPES[kind]}:{lexicon}:{int(lexical_id, 16):02}"
+        words.append((word.replace("_", " "), key))
+    pointers = [
+        (fields[i], _POINTER_FILES[fields[i + 2]], fields[i + 1])
+        for i in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
+        if fields[i] in _RELATED or fields[i] == _TOPIC
+    ]
+    return offset, _Synset(words, pointers, gloss.strip())
+
+
+def _read_counts(path: Path) -> dict[str, int]:
+    # Satellite adjectives differ only in the head word, which is cut here: they share the largest.
+    counts: dict[str, int] = {}
+    if path.is_file():
+        text = path.read_text(encoding="utf-8", errors="replace")
+        for key, count in re.findall(r"^(\S+%\d:\d\d:\d\d):\S* \d+ (\d+)", text, re.MULTILINE):
+            counts[key] = max(int(count), counts.get(key, 0))
+    return counts

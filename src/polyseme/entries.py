@@ -1,0 +1,108 @@
+"""The plain data that moves between the stages."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from html import escape
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.integer[Any]]
+
+PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+
+
+@dataclass(frozen=True)
+class Gloss:
+    """One definition of one headword in a dictionary."""
+
+    word: str
+    text: str
+    pos: str | None = None
+    examples: tuple[str, ...] = ()
+    field: str | None = None
+    related: tuple[str, ...] = ()
+    """Synonyms and broader terms of this sense."""
+    count: int = 0
+    """How often the sense was seen in a tagged corpus, where the dictionary says."""
+
+
+@dataclass(frozen=True)
+class Sense:
+    """One atom of a vector, with its weight and the evidence for what it means."""
+
+    atom: int
+    weight: float
+    pos: str | None
+    neighbors: tuple[str, ...]
+    usages: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A definition as a definer proposes it, before selection."""
+
+    text: str
+    pos: str | None
+    sense: Sense | None
+    """None when the definer reads no atoms."""
+    likelihood: float
+    """The mean log-probability of a token of the text; 0 for a text that was looked up."""
+    signals: Mapping[str, float] = field(default_factory=dict)
+    """Further measures of the text, for selection to weigh."""
+    meaning: Floats | None = field(default=None, compare=False, repr=False)
+    """A unit vector, close to those of texts that say the same thing."""
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A definition that selection kept, with its evidence."""
+
+    pos: str | None
+    text: str
+    confidence: float
+    atoms: tuple[int, ...] = ()
+    """The atom that the text was written for, then the others that gave the same sense."""
+    weight: float = 0.0
+    neighbors: tuple[str, ...] = ()
+    usages: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word and its definitions. `word` is None for a bare vector."""
+
+    word: str | None
+    definitions: tuple[Definition, ...]
+    base_form: str | None = None
+    """The word that this one can be an inflection of: `bat` for `bats`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The shape that `define --format jsonl` writes."""
+        return asdict(self)
+
+    @property
+    def _title(self) -> str:
+        title = self.word or "(vector)"
+        return f"{title} (a form of {self.base_form})" if self.base_form else title
+
+    def __str__(self) -> str:
+        lines = [self._title]
+        for number, definition in enumerate(self.definitions, 1):
+            pos = f"({definition.pos}) " if definition.pos else ""
+            lines.append(f"{number:3}. {pos}{definition.text}  [{definition.confidence:.2f}]")
+            if definition.neighbors:
+                lines.append(f"     near: {', '.join(definition.neighbors)}")
+        if not self.definitions:
+            lines.append("     no definition")
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        items = "".join(
+            f"<li><i>{escape(item.pos or '')}</i> {escape(item.text)} "
+            f"<small>[{item.confidence:.2f}]<br>{escape(', '.join(item.neighbors))}</small></li>"
+            for item in self.definitions
+        )
+        return f"<b>{escape(self._title)}</b><ol>{items}</ol>"

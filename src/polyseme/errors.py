@@ -1,0 +1,43 @@
+"""The errors that a user can cause. Each message is one line: the cause, then the remedy."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+_EXTRAS = {
+    "train": ("torch", "transformers", "peft"),
+    "study": ("jinja2", "matplotlib", "sklearn", "statsmodels"),
+}
+
+
+class PolysemeError(Exception):
+    """The base of every error that polyseme raises on purpose."""
+
+
+class InputError(PolysemeError):
+    """A file, a setting or an argument cannot be used."""
+
+
+class ModelError(PolysemeError):
+    """A model cannot be found, fetched, read, trained or written."""
+
+
+class UnknownWordError(PolysemeError, LookupError):
+    """The model has no vector for a word."""
+
+    def __init__(self, word: str, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(word, suggestions)
+        self.word = word
+        self.suggestions = tuple(suggestions)
+
+    def __str__(self) -> str:
+        hint = f"; did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
+        return f"no vector for {self.word!r}{hint}"
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    """Give the install line unless the packages of an optional extra are present."""
+    if not all(find_spec(package) for package in _EXTRAS[extra]):
+        raise PolysemeError(
+            f"{purpose} needs the {extra} extra; in polyseme's source folder, "
+            f'run: pip install ".[{extra}]"'
+        )

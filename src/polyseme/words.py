@@ -1,0 +1,59 @@
+"""What the stages need to know about the spelling of English words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_TOKEN = re.compile(r"[^\s!-&(-,./:-@\[-^`{-~]+|\S")  # runs of anything but ASCII punctuation
+
+FUNCTION_WORDS = frozenset(
+    """
+    a about above across after against all along also although am among an and another any anyone
+    anything are around as at be because been before being between both but by can could did do
+    does doing during e each eg either especially etc even ever every for from g had has have having
+    he her here hers him his how i ie if in into is it its itself may me might more most much must
+    my neither no nor not of off often on one one's oneself only onto or other others our out over
+    own per s shall she should since so some somebody someone someone's something sometimes such
+    than that the their them themselves then there these they this those though through to too
+    toward towards typically until up upon us used usually very via was we were what when where
+    whether which while who whom whose why will with within without would you your
+    """.split()  # noqa: SIM905
+)
+
+
+def clean(word: str) -> str:
+    """A word with composed accents and no surrounding space."""
+    return unicodedata.normalize("NFC", word.strip())
+
+
+def tokenize(text: str) -> list[str]:
+    """Lower-case words and punctuation marks. Hyphens and apostrophes stay inside their word."""
+    return _TOKEN.findall(clean(text).lower())
+
+
+def content_words(text: str) -> list[str]:
+    """The tokens of a text that are neither function words nor punctuation."""
+    return [t for t in tokenize(text) if t not in FUNCTION_WORDS and t[0].isalnum()]
+
+
+@lru_cache(maxsize=1 << 17)
+def lemma(word: str) -> str:
+    """The form under which a dictionary would list a word, in lower case."""
+    import simplemma
+
+    return simplemma.lemmatize(word.lower(), lang="en").lower()
+
+
+@lru_cache(maxsize=1 << 17)
+def stem(word: str) -> str:
+    """A key that a word shares with its regular inflections and close derivatives."""
+    from snowballstemmer.english_stemmer import EnglishStemmer
+
+    return EnglishStemmer().stemWord(word.lower())
+
+
+def mentions(text: str, word: str) -> bool:
+    """Whether a text uses a word or one of its close derivatives, which makes it circular."""
+    wanted = [stem(part) for part in re.findall(r"[^\W_]+", word)]
+    found = [stem(part) for part in re.findall(r"[^\W_]+", text)]
+    return bool(wanted) and any(found[i : i + len(wanted)] == wanted for i in range(len(found)))
