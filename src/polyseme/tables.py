@@ -56,7 +56,7 @@ def read_text(path: Path) -> str:
 
 
 def read_rows(path: Path) -> list[Row]:
-    """Every row that is not empty, titles and header included, of a comma, semicolon or tab file."""
+    """The filled rows, titles and header included, of a comma, semicolon or tab file."""
     text = read_text(path)
     separator = _separator(text[:_SAMPLE_SIZE])
     if separator == "\t" and not _quotes_are_syntax(text):
