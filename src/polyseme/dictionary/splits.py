@@ -1,13 +1,15 @@
 """Dividing a dictionary by headword, so that no definition is on both sides of a split."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from polyseme.entries import Gloss
+from polyseme.errors import InputError
 from polyseme.words import lemma, tokenize
 
 VALIDATION_SHARE = 0.03
+MIN_SHARED_WORDS = 20
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,27 @@ class Splits:
     train: Sequence[Gloss]
     validation: Sequence[Gloss]
     test: Sequence[Gloss] = ()
+
+    def digest(self) -> str:
+        """A hash of what training reads."""
+        pairs = [[(g.word, g.pos, g.text) for g in part] for part in (self.train, self.validation)]
+        return hashlib.sha256(repr(pairs).encode()).hexdigest()
+
+
+def with_vectors(splits: Splits, has_vector: Callable[[str], bool]) -> Splits:
+    """Only the glosses of words that have a vector, provided that enough remain to train on."""
+    headwords = {gloss.word for gloss in (*splits.train, *splits.validation)}
+    shared = set(filter(has_vector, headwords))
+    if len(shared) < MIN_SHARED_WORDS:
+        raise InputError(
+            f"only {len(shared):,} of the dictionary's {len(headwords):,} headwords have a vector, "
+            f"and training needs {MIN_SHARED_WORDS}; use a dictionary that fits these vectors"
+        )
+    return Splits(
+        [gloss for gloss in splits.train if gloss.word in shared],
+        [gloss for gloss in splits.validation if gloss.word in shared],
+        [gloss for gloss in splits.test if has_vector(gloss.word)],
+    )
 
 
 def forms_of(words: Iterable[str], vocabulary: Iterable[str]) -> set[str]:

@@ -1,0 +1,1 @@
+"""MATCH: which of a word's senses a definition belongs to."""
