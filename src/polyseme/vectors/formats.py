@@ -106,7 +106,4 @@ def _counted(blocks: Iterator[Block], declared: int, name: str) -> Iterator[Bloc
         count += len(block[0])
         yield block
     if count != declared:
-        log.warning(
-            "%s: the header says %s words, but the file holds %s",
-            *(name, f"{declared:,}", f"{count:,}"),
-        )
+        log.warning(f"{name}: the header says {declared:,} words, but the file holds {count:,}")

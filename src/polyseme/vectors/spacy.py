@@ -1,6 +1,7 @@
 """The vectors in a spaCy model's folder, read without spaCy."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -33,7 +34,7 @@ def spacy_blocks(folder: Path) -> Iterator[Block]:
         ) from None
     check_dimensions(dimensions, str(folder))
     if len(words) < count:
-        log.warning("%s: rows dropped: %s with no word", folder, f"{count - len(words):,}")
+        log.warning(f"{folder}: rows dropped: {count - len(words):,} with no word")
     order = _by_frequency(words, language)
     size = block_rows(dimensions)
     for start in range(0, len(order), size):
@@ -89,7 +90,13 @@ def _by_frequency(words: dict[int, str], language: str) -> list[int]:
         log.warning("no word frequencies for %r: words keep the spaCy model's order", language)
         return list(words)
     frequencies = wordfreq.get_frequency_dict(language)
-    return sorted(words, key=lambda row: -frequencies.get(words[row].casefold(), 0))
+
+    def frequency(row: int) -> float:
+        word = words[row].casefold()
+        # wordfreq counts all years under "0000", and other numbers likewise.
+        return 0 if re.search(r"0[0.,]", word) else frequencies.get(word, 0)
+
+    return sorted(words, key=frequency, reverse=True)  # stable: unlisted words keep their order
 
 
 def string_keys(strings: Sequence[str]) -> NDArray[np.uint64]:
@@ -107,7 +114,7 @@ def string_keys(strings: Sequence[str]) -> NDArray[np.uint64]:
 
 
 def _murmur(chunks: NDArray[np.uint64], length: int) -> NDArray[np.uint64]:
-    """Hash [string, 8-byte chunk] strings of one length. The murmurhash package has only 32 bits."""
+    """Hash [string, 8-byte chunk] strings of one length. The murmurhash package gives 32 bits."""
     multiplier, shift = np.uint64(0xC6A4A7935BD1E995), np.uint64(47)
     state = np.uint64(1) ^ (np.full(len(chunks), length, np.uint64) * multiplier)
     for index, chunk in enumerate(chunks.T):

@@ -1,5 +1,6 @@
 """Vectors as text: a word and its numbers on each line (word2vec, GloVe, fastText's .vec)."""
 
+import re
 from collections.abc import Iterator
 from typing import IO
 
@@ -27,11 +28,10 @@ def text_blocks(stream: IO[bytes], dimensions: int, first_line: int, name: str) 
                 yield words, values
             first_line += len(lines)
     finally:  # also when the caller stops early
-        if numbered := [word for word in phrases if is_number(word.split(" ")[-1].encode())]:
+        if numbered := [word for word in phrases if re.search(r" -?\d", word)]:
             log.warning(
-                "%s: %s lines have more than %s numbers; the extra ones were read as part of "
-                "the word, as in %r",
-                *(name, f"{len(numbered):,}", dimensions, numbered[0]),
+                f"{name}: spare numbers were read as part of the word on {len(numbered):,} of "
+                f"the lines, as in {numbered[0]!r}"
             )
 
 
@@ -114,17 +114,16 @@ def _split(start: bytes, fields: list[bytes], dimensions: int) -> tuple[bytes, b
 
 def _numbers(rows: list[bytes], dimensions: int) -> Floats:
     """[row, dimension] from rows of exactly that many numbers between single spaces."""
-    values = np.empty((dimensions, len(rows)), np.float32)
-    if rows:
-        names = [str(column) for column in range(dimensions)]
-        data = b"\n".join([*rows, b""])
-        table = csv.read_csv(
-            pa.py_buffer(data),
-            csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-            csv.ParseOptions(delimiter=" ", quote_char=False, ignore_empty_lines=False),
-            csv.ConvertOptions(column_types=dict.fromkeys(names, pa.float32()), null_values=[]),
-        )
-        if table.num_rows != len(rows):
-            raise pa.ArrowInvalid("a carriage return inside a line")
-        return np.asarray(table.combine_chunks().to_batches()[0].to_tensor(row_major=True))
-    return values.T
+    if not rows:
+        return np.empty((0, dimensions), np.float32)
+    names = [str(column) for column in range(dimensions)]
+    data = b"\n".join([*rows, b""])
+    table = csv.read_csv(
+        pa.py_buffer(data),
+        csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        csv.ParseOptions(delimiter=" ", quote_char=False, ignore_empty_lines=False),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pa.float32()), null_values=[]),
+    )
+    if table.num_rows != len(rows):
+        raise pa.ArrowInvalid("a carriage return inside a line")
+    return np.asarray(table.combine_chunks().to_batches()[0].to_tensor(row_major=True))

@@ -1,0 +1,200 @@
+"""Tables of word and definition, and lists of words."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from polyseme.entries import Gloss
+from polyseme.errors import InputError
+from polyseme.progress import log
+from polyseme.tables import HEADER_DEPTH, Record, Row, find_records, read_rows, read_text
+from polyseme.words import clean
+
+MAX_WORD_LENGTH = 500
+
+_REQUIRED = ("word", "definition")
+_HEADERS = {
+    "word": "words term terms headword head_word lemma entry lexeme keyword phrase concept name",
+    "definition": "definitions def meaning meanings gloss description explanation text output",
+    "pos": "part_of_speech partofspeech parts_of_speech word_class p.o.s.",
+    "example": "examples example_sentence usage",
+    "field": "domain subject topic",
+}
+_ALIASES = {alias: name for name, aliases in _HEADERS.items() for alias in aliases.split()}
+_ADD_HEADER = "add a header row that names the columns word and definition"
+
+_POS_SPELLINGS = {
+    "noun": "n nn nns nnp nnps noun nouns propn name",
+    "verb": "v vb vbd vbg vbn vbp vbz vi vt verb verbs",
+    "adjective": "a s j jj jjr jjs adj adjective adjectives",
+    "adverb": "r rb rbr rbs adv adverb adverbs",
+    None: "abbr abbreviation adp article conj conjunction det determiner exclamation idiom interj "
+    "interjection intj none null num numeral other particle phrase prefix prep preposition pron "
+    "pronoun suffix unknown",
+}
+_POS = {spelling: pos for pos, all_of in _POS_SPELLINGS.items() for spelling in all_of.split()}
+
+
+def read_glosses(path: str | Path, *, keep_empty: bool = False) -> list[Gloss]:
+    """The rows of a CSV or TSV table. Those with no definition are skipped unless `keep_empty`."""
+    path = Path(path)
+    if path.suffix.lower() in {".json", ".jsonl", ".xml", ".html"}:
+        raise InputError(f"{path} is not a table; pass word and definition as CSV or TSV")
+    records = _records(read_rows(path), path)
+    if spilt := next((record for record in records if record.spill), None):
+        raise InputError(
+            f"{path}, line {spilt.line}: more cells than the table has columns; "
+            "put quotes around a cell that holds the separator"
+        )
+    kept = [r for r in records if r["word"] and (r["definition"] or keep_empty)]
+    if not kept:
+        raise InputError(f"{path} has no definitions; give each row a word and a definition")
+    if orphan := next((r for r in records if r["definition"] and not r["word"]), None):
+        raise InputError(
+            f"{path}, line {orphan.line}: a definition with no word; repeat the word on each row"
+        )
+    if len(kept) < len(records):
+        log.warning(f"{path}: rows skipped for having no definition: {len(records) - len(kept):,}")
+    if unknown := sorted(cell for cell in {r["pos"] for r in kept} if not _is_pos(cell)):
+        log.warning(f"{path}: not read as parts of speech: {', '.join(map(repr, unknown[:5]))}")
+    return [_gloss(record) for record in kept]
+
+
+def part_of_speech(spelling: str) -> str | None:
+    """The one of PARTS_OF_SPEECH that `n.`, `ADJ`, `v. t.` or `proper noun` stands for."""
+    return next((_POS[part] for part in _parts(spelling) if part in _POS), None)
+
+
+def read_words(path: str | Path) -> list[str]:
+    """The words or phrases of a list with one on each line. The path `-` is standard input."""
+    if str(path) != "-":
+        text = read_text(Path(path))
+    else:
+        path = "standard input"
+        try:
+            text = sys.stdin.buffer.read().decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise InputError("standard input is not UTF-8 text; convert it to UTF-8") from None
+    words = []
+    for number, line in enumerate(text.splitlines(), 1):
+        word = clean(line)
+        if len(word) > MAX_WORD_LENGTH or "\t" in word:
+            fault = "several columns" if "\t" in word else f"over {MAX_WORD_LENGTH} characters"
+            raise InputError(f"{path}, line {number}: {fault}; put one word on each line")
+        if word:
+            words.append(word)
+    return words
+
+
+def _gloss(record: Record) -> Gloss:
+    word, text, example, field = (
+        clean(" ".join(record[name].split())) for name in (*_REQUIRED, "example", "field")
+    )
+    examples = (example,) if example else ()
+    return Gloss(word, text, part_of_speech(record["pos"]), examples, field or None)
+
+
+def _parts(spelling: str) -> list[str]:
+    return re.findall(r"[^\W_]+", spelling.lower())
+
+
+def _is_pos(cell: str) -> bool:
+    """Whether a cell could stand in a column of parts of speech, where a blank is allowed."""
+    parts = _parts(cell)
+    if not parts or (len(parts) <= 3 and all(part in _POS or len(part) == 1 for part in parts)):
+        return not parts or any(part in _POS for part in parts)
+    return len(parts) <= 3 and any(_POS.get(part) == part for part in parts)  # "mass noun"
+
+
+def _records(rows: Sequence[Row], path: Path) -> list[Record]:
+    for index, row in enumerate(rows[:HEADER_DEPTH]):
+        if all(_claims(row, name) for name in _REQUIRED):
+            _check_header(row, path)
+            if lost := [above.line for above in rows[:index] if _filled(above) > 1]:
+                log.warning(f"{path}: line {lost[0]} is above the header, and was not read")
+            return find_records(rows[index:], _REQUIRED, _HEADERS, _ALIASES) or []
+    header = Row(0, _guess_columns([row for row in rows if _filled(row) > 1], path))
+    return find_records([header, *rows], _REQUIRED, _HEADERS) or []
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _claims(row: Row, name: str) -> list[str]:
+    """The cells that could be a column's header. Its own name outranks its aliases."""
+
+    def matching(aliases: dict[str, str]) -> list[str]:
+        return [c for c in row.cells if find_records([Row(0, (c,))], [name], (), aliases) == []]
+
+    return matching({}) or matching(_ALIASES)
+
+
+def _check_header(header: Row, path: Path) -> None:
+    for name in _REQUIRED:
+        if len(claims := _claims(header, name)) > 1:
+            raise InputError(
+                f"{path}, line {header.line}: {claims[0]!r} and {claims[1]!r} could both hold "
+                f"the {name}; name only the right one {name}"
+            )
+
+
+def _guess_columns(rows: Sequence[Row], path: Path) -> tuple[str, ...]:
+    """A name for each column of a table with no header. Empty columns get none."""
+    if not rows:
+        raise InputError(
+            f"{path} has no row with both a word and a definition; "
+            "separate them with tabs, commas or semicolons"
+        )
+    # The commonest last cell sets the width, so that a stray separator is reported on its line.
+    ends = Counter(max(i for i, cell in enumerate(row.cells) if cell) for row in rows)
+    width = 1 + min(ends, key=lambda end: (-ends[end], end))
+    columns = [["".join(row.cells[i : i + 1]) for row in rows] for i in range(width)]
+    used = [index for index, column in enumerate(columns) if any(column)]
+    names = _layout([columns[index] for index in used])
+    if _looks_like_header(rows):
+        raise InputError(
+            f"{path}, line {rows[0].line}: {', '.join(filter(None, rows[0].cells))!r} looks like "
+            "a header; name its columns word and definition"
+        )
+    if not names:
+        raise InputError(f"{path}: cannot tell what its {len(used)} columns hold; {_ADD_HEADER}")
+    named = dict(zip(used, names, strict=True))
+    return tuple(named.get(index, "") for index in range(width))
+
+
+def _layout(columns: list[list[str]]) -> tuple[str, ...] | None:
+    lettered = [fmean(any(map(str.isalpha, cell)) for cell in column) > 0.5 for column in columns]
+    names: tuple[str, ...]
+    match [fmean(map(_is_pos, column)) > 0.7 for column in columns[1:]]:
+        case [_]:
+            names = ("word", "definition")
+        case [True, False]:
+            names = ("word", "pos", "definition")
+        case [False, True]:
+            names = ("word", "definition", "pos")
+        case [True, _, _] if _length(columns[2]) <= _length(columns[3]):
+            names = ("word", "pos", "source", "definition")
+        case _:
+            return None
+    text = names.index("definition")
+    swapped = _length(columns[0]) > max(_length(columns[text]), 2)
+    return names if lettered[0] and lettered[text] and not swapped else None
+
+
+def _length(cells: Sequence[str]) -> float:
+    """The mean number of words in a cell."""
+    return fmean(len(cell.split()) for cell in cells)
+
+
+def _looks_like_header(rows: Sequence[Row]) -> bool:
+    """Whether the first row is labels that are known only in part, or in another language."""
+    cells = list(filter(None, rows[0].cells))
+    if any(len(cell.split()) > 2 for cell in cells):
+        return False
+    return any(_claims(rows[0], name) for name in _REQUIRED) or (
+        len(rows) > 1 and all(cell.istitle() and " " not in cell for cell in cells)
+    )

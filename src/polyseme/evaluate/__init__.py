@@ -1,0 +1,1 @@
+"""Scoring definitions: by BLEU against a dictionary, and by blind judging."""

@@ -1,0 +1,79 @@
+"""Reading what a system wrote: polyseme's JSONL, or a table of word and definition."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from polyseme.dictionary.table import part_of_speech, read_glosses
+from polyseme.entries import Definition, Entry
+from polyseme.errors import InputError
+from polyseme.tables import read_text
+
+_REMEDY = "pass the output of define --format jsonl, or a table of word and definition"
+
+
+def read_outputs(path: str | Path) -> list[Entry]:
+    """The entries in a file, in its order. A table gives no confidence, so that is 0."""
+    path = Path(path)
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{path} is empty; {_REMEDY}")
+    if text.lstrip().startswith("{") or path.suffix.lower() in {".json", ".jsonl"}:
+        return _read_jsonl(text, path)
+    definitions = defaultdict(list)
+    for gloss in read_glosses(path, keep_empty=True):
+        definitions[gloss.word].append(Definition(gloss.pos, gloss.text, confidence=0.0))
+    return [Entry(word, tuple(found)) for word, found in definitions.items()]
+
+
+def _read_jsonl(text: str, path: Path) -> list[Entry]:
+    entries = []
+    for number, line in enumerate(text.split("\n"), 1):  # splitlines would also cut at U+2028
+        if not line.strip():
+            continue
+        try:
+            entries.append(_entry(json.loads(line)))
+        except (json.JSONDecodeError, RecursionError):
+            raise InputError(
+                f"{path}, line {number}: not one whole JSON object on a line; {_REMEDY}"
+            ) from None
+        except ValueError as fault:
+            raise InputError(f"{path}, line {number}: {fault}; {_REMEDY}") from None
+    return entries
+
+
+def _entry(data: Any) -> Entry:
+    word = _field(data, "word", str | None, ...)
+    definitions = _field(data, "definitions", list, ...)
+    return Entry(word, tuple(map(_definition, definitions)), _field(data, "base_form", str, None))
+
+
+def _definition(data: Any) -> Definition:
+    return Definition(
+        text=_field(data, "text", str, ...),
+        pos=part_of_speech(_field(data, "pos", str, "")),
+        confidence=_field(data, "confidence", int | float, 0.0),
+        atoms=_items(data, "atoms", int),
+        weight=_field(data, "weight", int | float, 0.0),
+        neighbors=_items(data, "neighbors", str),
+        usages=_items(data, "usages", str),
+    )
+
+
+def _field(data: Any, name: str, kind: Any, default: Any) -> Any:
+    """A member of a JSON object. The default `...` makes it required."""
+    if not isinstance(data, dict):
+        raise ValueError(f"expected an object with {name!r}")
+    if data.get(name) is None and default is not ...:
+        return default
+    if name not in data or not isinstance(data[name], kind):
+        raise ValueError(f"{name!r} is missing or of the wrong type")
+    return data[name]
+
+
+def _items(data: Any, name: str, kind: type) -> tuple[Any, ...]:
+    items = tuple(_field(data, name, list, ()))
+    if not all(isinstance(item, kind) for item in items):
+        raise ValueError(f"{name!r} has an item of the wrong type")
+    return items
