@@ -27,6 +27,8 @@ class Gloss:
     """Synonyms and broader terms of this sense."""
     count: int = 0
     """How often the sense was seen in a tagged corpus, where the dictionary says."""
+    concept: str | None = None
+    """Shared by the glosses that word one meaning in different ways."""
 
 
 @dataclass(frozen=True)

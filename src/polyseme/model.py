@@ -153,7 +153,7 @@ class Model:
     def _base_form(self, query: Query) -> str | None:
         if query.word is None:
             return None
-        base = self.space.words[self.space.bases[self.space.rows[query.word]]]
+        base = self.space.base_form(self.space.rows[query.word])
         return None if base == query.word else base
 
     def save(self, folder: str | Path, *, force: bool = False) -> None:

@@ -5,43 +5,64 @@ import numpy as np
 from polyseme.atoms.parts_of_speech import pos_name
 from polyseme.atoms.space import Space
 from polyseme.entries import Floats, Ints, Sense
-from polyseme.words import stem
+from polyseme.words import FUNCTION_WORDS, stem
 
-NEIGHBORS = 8
+NEIGHBORS = 6
 ATOM_PULL = 0.8
-_SHORTLIST = 48
+_REACH = 3000  # words
+_SHORTLIST = 64
+
+
+def largest(scores: Floats, count: int) -> Ints:
+    """The places of the largest scores, largest first."""
+    places = np.argpartition(scores, -min(count, len(scores)))[-count:]
+    return places[np.argsort(-scores[places], kind="stable")]
+
+
+class Neighborhood:
+    """The words around a headword, from which the evidence for its senses is drawn."""
+
+    def __init__(self, space: Space, word: str | None, centres: Floats) -> None:
+        """`centres` [form, dimension] has the vector, and maybe those of the word's inflections."""
+        self.space = space
+        self.rows = largest(np.max([space.common @ centre for centre in centres], axis=0), _REACH)
+        self.vectors = space.common[self.rows]
+        self._stems: set[str] = set()
+        self._spelling = word.lower() if word and len(word) > 2 else None
+        if word is not None:
+            row = space.find(word)
+            self._stems = {stem(word), stem(word if row is None else space.base_form(row))}
+
+    def telling(self, near: str) -> bool:
+        """Whether a word says something, and does not spell out the headword."""
+        return not (
+            near.lower() in FUNCTION_WORDS
+            or stem(near) in self._stems
+            or (self._spelling and self._spelling in near.lower())
+        )
+
+    def near(self, direction: Floats) -> tuple[str, ...]:
+        """The distinct base forms that lie farthest in a direction."""
+        found: dict[str, str] = {}
+        for row in self.rows[largest(self.vectors @ direction, _SHORTLIST)].tolist():
+            if self.telling(near := self.space.base_form(row)):
+                found.setdefault(stem(near), near)
+                if len(found) == NEIGHBORS:
+                    break
+        return tuple(found.values())
+
+    def sense(self, atom: int, weight: float, direction: Floats) -> Sense:
+        pos = pos_name(self.space.atom_pos[atom])
+        return Sense(int(atom), round(float(weight), 4), pos, self.near(direction))
 
 
 def describe(
     space: Space, word: str | None, vector: Floats, atoms: Ints, weights: Floats
 ) -> tuple[Sense, ...]:
     """The senses that some atoms stand for in a vector."""
-    # score = cos(near word, vector) + pull · cos(near word, atom)
-    scores = (vector + ATOM_PULL * space.atoms[atoms]) @ space.common.T  # [sense, word]
-    count = min(_SHORTLIST, scores.shape[1])
-    senses = []
-    for atom, weight, score in zip(atoms.tolist(), weights.tolist(), scores, strict=True):
-        best = np.argpartition(score, -count)[-count:]
-        neighbors = _distinct(space, word, best[np.argsort(-score[best], kind="stable")])
-        senses.append(Sense(atom, round(weight, 4), pos_name(space.atom_pos[atom]), neighbors))
-    return tuple(senses)
-
-
-def _distinct(space: Space, word: str | None, rows: Ints) -> tuple[str, ...]:
-    """The first base forms that differ from each other and do not spell out the headword."""
-    seen, inside = set(), None
-    if word is not None:
-        row = space.find(word)
-        base = word if row is None else space.words[space.bases[row]]
-        seen = {stem(word), stem(base)}
-        inside = word.lower() if len(word) > 2 else None
-    neighbors: list[str] = []
-    for base_row in space.bases[rows].tolist():
-        near = space.words[base_row]
-        if stem(near) in seen or (inside and inside in near.lower()):
-            continue
-        seen.add(stem(near))
-        neighbors.append(near)
-        if len(neighbors) == NEIGHBORS:
-            break
-    return tuple(neighbors)
+    around = Neighborhood(space, word, vector[None])
+    # A near word's score is cos(near word, vector) + pull · cos(near word, atom).
+    return tuple(
+        around.sense(atom, weight, vector + ATOM_PULL * space.atoms[atom])
+        for atom, weight in zip(atoms, weights, strict=True)
+    )

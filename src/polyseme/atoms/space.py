@@ -84,6 +84,10 @@ class Space:
         )
         raise UnknownWordError(word, [spelling for spelling, _, _ in near])
 
+    def base_form(self, row: int) -> str:
+        """The word that a row's word is an inflection of, or that word itself."""
+        return self.words[self.bases[row]]
+
     def sense_atoms(self, row: int) -> tuple[Ints, Floats]:
         """The atoms that are a word's senses, and their weights, heaviest first."""
         return self.positive(self.code_atoms[row], self.code_weights[row])

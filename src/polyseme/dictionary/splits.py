@@ -68,22 +68,38 @@ def without_shared(glosses: Iterable[Gloss], others: Iterable[Gloss]) -> list[Gl
     return [gloss for gloss in glosses if tuple(tokenize(gloss.text)) not in taken]
 
 
-def split(glosses: Sequence[Gloss], exclude: Iterable[str] = (), seed: int = 0) -> Splits:
-    """Set aside the excluded words as the test set, and a seeded share of the rest to validate."""
+def split(
+    glosses: Sequence[Gloss],
+    exclude: Iterable[str] = (),
+    seed: int = 0,
+    *,
+    validation: Sequence[Gloss] | None = None,
+    test: Sequence[Gloss] = (),
+) -> Splits:
+    """Set aside the excluded words as the test set, and a seeded share of the rest to validate.
+
+    Published `validation` and `test` sets are taken as they are, and kept out of training.
+    """
     excluded = {word.lower() for word in exclude}
-    barred = forms_of(excluded, {gloss.word for gloss in glosses})
-    allowed = without_shared(
-        (gloss for gloss in glosses if gloss.word.lower() not in barred),
-        (gloss for gloss in glosses if gloss.word.lower() in barred),
-    )
-    words = sorted(
-        {gloss.word.lower() for gloss in allowed},
-        key=lambda word: hashlib.sha256(f"{seed} {word}".encode()).digest(),
-    )
-    chosen = set(words[: max(1, round(len(words) * VALIDATION_SHARE))])
-    validation = [gloss for gloss in allowed if gloss.word.lower() in chosen]
+    everything = [*glosses, *(validation or ())]
+    barred = forms_of(excluded, {gloss.word for gloss in everything})
+    held_out = [*test, *(gloss for gloss in everything if gloss.word.lower() in barred)]
+    allowed = _apart_from(glosses, held_out)
+    if validation is None:
+        words = sorted(
+            {gloss.word.lower() for gloss in allowed},
+            key=lambda word: hashlib.sha256(f"{seed} {word}".encode()).digest(),
+        )
+        chosen = set(words[: max(1, round(len(words) * VALIDATION_SHARE))])
+        validation = [gloss for gloss in allowed if gloss.word.lower() in chosen]
     return Splits(
-        train=without_shared((g for g in allowed if g.word.lower() not in chosen), validation),
-        validation=validation,
-        test=[gloss for gloss in glosses if gloss.word.lower() in excluded],
+        train=_apart_from(allowed, validation),
+        validation=[gloss for gloss in validation if gloss.word.lower() not in barred],
+        test=[*test, *(gloss for gloss in everything if gloss.word.lower() in excluded)],
     )
+
+
+def _apart_from(glosses: Iterable[Gloss], others: Sequence[Gloss]) -> list[Gloss]:
+    """The glosses that share neither a headword nor a text with the others."""
+    words = {gloss.word.lower() for gloss in others}
+    return without_shared((g for g in glosses if g.word.lower() not in words), others)

@@ -15,10 +15,13 @@ _KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
 _RELATED = {"@", "@i", "&"}  # hypernym, instance hypernym, similar adjective
 _TOPIC = ";c"
 _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)$")
-# Examples open with a quote after a separator. A quote in running text, or within brackets, is
-# part of the definition: `significant progress (especially in the phrase "make strides")`.
-_EXAMPLES = re.compile(r'(?:[;:,]|\be\.g\.,?|(?<=\)))\s*"(?![^(]*"\)[^"]*(?:;|$))|\s"(?=.*"; ")')
-_LEAD_IN = re.compile(r"[\s;:,(]*(?:\be\.g\.|\bas in)?[\s;:,(]*$")
+# Examples open with the first quote outside brackets. One within them is part of the definition,
+# as in `strew ("straw" is archaic)`, unless it follows "e.g.".
+_DEFINITIONS = re.compile(r'(?:\([^()]*\)|[^"])*')
+_BRACKETED_EXAMPLE = re.compile(r'\s*\(e\.g\.,? "[^()]*\)')
+_LEAD_IN = re.compile(
+    r"(?:[\s;:,(]|\be\.g\.|\bas in\b|\b(?:as|especially) in the (?:phrase|expression))+$"
+)
 
 
 @dataclass(frozen=True)
@@ -52,8 +55,9 @@ def read_wordnet(folder: Path) -> list[Gloss]:
     }
     counts = _read_counts(folder / "cntlist.rev")
     glosses = []
-    for (name, _), synset in synsets.items():
+    for (name, place), synset in synsets.items():
         texts, examples = parse_gloss(synset.gloss)
+        concept = f"{name} {place}"
         related = [word for word, _ in synset.words]
         field = None
         for symbol, file, offset in synset.pointers:
@@ -65,7 +69,9 @@ def read_wordnet(folder: Path) -> list[Gloss]:
         for word, key in synset.words:
             others = tuple(other for other in related if other != word)
             glosses += [
-                Gloss(word, text, _FILES[name], examples, field, others, counts.get(key, 0))
+                Gloss(
+                    word, text, _FILES[name], examples, field, others, counts.get(key, 0), concept
+                )
                 for text in texts
             ]
     return glosses
@@ -73,13 +79,15 @@ def read_wordnet(folder: Path) -> list[Gloss]:
 
 def parse_gloss(gloss: str) -> tuple[list[str], tuple[str, ...]]:
     """The definitions and the examples in `calm; quiet; "sit; wait"- Smith`."""
-    match = _EXAMPLES.search(gloss)
-    end = match.start() if match else len(gloss)
-    parts = re.split(r";(?![^(]*\))", _LEAD_IN.sub("", gloss[:end]) if match else gloss)
-    examples = re.findall(r'"([^"]+)"', gloss[end:])
-    # A part with an odd number of quotes is an example that lost its opening quote.
-    texts = [part.strip() for part in parts if part.strip() and part.count('"') % 2 == 0]
-    return texts, tuple(example.strip() for example in examples if example.strip("; "))
+    rest = _DEFINITIONS.sub("", gloss, count=1)
+    head = gloss[: len(gloss) - len(rest)]
+    if re.match(r'"\s*(?:;|$)', rest) and ";" in head:  # an example that lost its opening quote
+        head, _, example = head.rpartition(";")
+        rest = f'"{example}{rest}'
+    head = _BRACKETED_EXAMPLE.sub("", _LEAD_IN.sub("", head) if rest else head)
+    texts = [part.strip(" ,:") for part in re.split(r";(?![^(]*\))", head)]
+    examples = [example.strip("; ") for example in re.findall(r'"([^"]+)"', rest)]
+    return list(filter(None, texts)), tuple(filter(None, examples))
 
 
 def _read_synsets(path: Path) -> Iterator[tuple[str, _Synset]]:

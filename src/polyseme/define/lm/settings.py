@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class AdapterSettings:
     base: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
     """The Llama-style language model to adapt: a name on Hugging Face, or a folder."""
-    examples: int = 40_000
+    examples: int = 36_000
     """Train on at most this many examples."""
     rank: int = 8
     """The rank of the LoRA matrices."""

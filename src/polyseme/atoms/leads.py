@@ -1,0 +1,91 @@
+"""A wider search for senses than a word's few atoms give, for a definer that can verify them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from polyseme.atoms.senses import ATOM_PULL, Neighborhood
+from polyseme.atoms.space import Space, unit
+from polyseme.entries import Floats, Sense
+
+DEPTH = 12
+FORMS, FORM_DEPTH, FORM_LEADS = 4, 5, 10
+CLUSTERS, CLUSTER_SEEDS = 6, 200
+FAINT_PULL = 1.3
+"""A faint atom must pull harder, or the near words of the main sense crowd out its own."""
+FAINT_WEIGHT = 0.17
+SHARED_NEIGHBORS = 4
+"""Leads that share this many near words are one lead."""
+
+Source = Literal["atom", "inflection", "cluster"]
+
+
+@dataclass(frozen=True)
+class Lead:
+    """Evidence that may point to a sense."""
+
+    sense: Sense
+    source: Source
+    direction: Floats
+    """The mean of its near words, of length 1."""
+
+
+def find_leads(space: Space, word: str | None, vector: Floats) -> list[Lead]:
+    """Leads from a deeper decomposition, from the word's inflections and from its near words."""
+    row = None if word is None else space.find(word)
+    forms = [] if row is None else [r for r in np.flatnonzero(space.bases == row) if r != row]
+    centres = np.vstack([vector, space.vectors[forms[:FORMS]]])
+    around = Neighborhood(space, word, centres)
+    leads: list[Lead] = []
+
+    def add(source: Source, atom: int, weight: float, direction: Floats) -> None:
+        sense = around.sense(atom, weight, direction)
+        near = set(sense.neighbors)
+        if near and all(len(near & set(o.sense.neighbors)) < SHARED_NEIGHBORS for o in leads):
+            mean = space.vectors[[space.rows[other] for other in sense.neighbors]].mean(axis=0)
+            leads.append(Lead(sense, source, unit(mean)))
+
+    for atom, weight in _peel(space, vector, DEPTH):
+        add("atom", atom, weight, vector + _pull(weight) * space.atoms[atom])
+    inflected = [(*found, form) for form in centres[1:] for found in _peel(space, form, FORM_DEPTH)]
+    room = len(leads) + FORM_LEADS
+    for atom, weight, form in sorted(inflected, key=lambda found: -found[1]):
+        if len(leads) < room and all(atom != lead.sense.atom for lead in leads):
+            add("inflection", atom, weight, form + _pull(weight) * space.atoms[atom])
+    for seed in _seeds(around, [lead.direction for lead in leads]):
+        atom = int(np.argmax(np.where(space.coherent, space.atoms @ (vector + seed), -np.inf)))
+        add("cluster", atom, 0, vector + FAINT_PULL * seed)
+    return leads
+
+
+def _pull(weight: float) -> float:
+    return ATOM_PULL if weight > FAINT_WEIGHT else FAINT_PULL
+
+
+def _peel(space: Space, vector: Floats, depth: int) -> Iterator[tuple[int, float]]:
+    """Coherent atoms in the order that they explain a vector, with positive weights only."""
+    left = vector
+    basis = np.empty((0, len(vector)), np.float32)
+    for _ in range(depth):
+        weights = (space.atoms @ left) * space.coherent
+        atom = int(weights.argmax())
+        if weights[atom] < 1e-3:
+            return
+        yield atom, float(weights[atom])
+        new = unit(space.atoms[atom] - (basis @ space.atoms[atom]) @ basis)
+        basis = np.vstack([basis, new])
+        left = left - (left @ new) * new
+
+
+def _seeds(around: Neighborhood, covered: list[Floats]) -> Iterator[Floats]:
+    """The vectors of near words that are least like the leads so far, and like each other."""
+    words = map(around.space.base_form, around.rows[:CLUSTER_SEEDS].tolist())
+    near = around.vectors[[place for place, word in enumerate(words) if around.telling(word)]]
+    likeness = np.max([np.zeros(len(near)), *(near @ direction for direction in covered)], axis=0)
+    likeness += 0.2 * np.arange(len(near)) / CLUSTER_SEEDS  # nearer words go first
+    for _ in range(min(CLUSTERS, len(near))):
+        seed = near[likeness.argmin()]
+        yield seed
+        likeness = np.maximum(likeness, near @ seed + 0.1)

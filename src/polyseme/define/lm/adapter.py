@@ -1,0 +1,56 @@
+"""A LoRA adapter on disk: low-rank corrections to the projections of a base model."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from polyseme.entries import Floats
+from polyseme.errors import ModelError
+
+PROJECTIONS = ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj")
+_WEIGHTS = "adapter.safetensors"
+_SETTINGS = "adapter.json"
+
+
+@dataclass(frozen=True)
+class Adapter:
+    base: str
+    """The base model's name on Hugging Face, or its folder."""
+    revision: str
+    matrices: dict[str, np.ndarray]
+
+    def merge(self, module: str, weight: Floats) -> Floats:
+        """W + BA, for a module that is adapted."""
+        if f"{module}.lora_A" not in self.matrices:
+            return weight
+        a, b = (self.matrices[f"{module}.lora_{part}"].astype(np.float32) for part in "AB")
+        if weight.shape != (len(b), a.shape[1]):
+            raise ModelError(f"the adapter does not fit this language model; it needs {self.base}")
+        return weight + b @ a
+
+    def digest(self) -> str:
+        digest = hashlib.sha256()
+        for name in sorted(self.matrices):
+            digest.update(name.encode() + self.matrices[name].tobytes())
+        return digest.hexdigest()
+
+    def save(self, folder: Path) -> None:
+        save_file(self.matrices, folder / _WEIGHTS)
+        settings = {"base": self.base, "revision": self.revision}
+        (folder / _SETTINGS).write_text(json.dumps(settings, indent=2) + "\n", "utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            settings = json.loads((folder / _SETTINGS).read_bytes())
+            return cls(settings["base"], settings["revision"], load_file(folder / _WEIGHTS))
+        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            raise ModelError(
+                f"the adapter in {folder} is damaged ({error}); copy or train it again"
+            ) from error

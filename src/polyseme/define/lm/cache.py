@@ -1,0 +1,50 @@
+"""Converted models in the user's cache: made once, then used with no network."""
+
+import hashlib
+import os
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+import platformdirs
+from filelock import FileLock
+from safetensors import SafetensorError
+
+from polyseme.define.lm.hub import Pretrained, fetch, local_folder
+from polyseme.errors import ModelError
+from polyseme.progress import log
+
+_RECIPE = 1  # raise it when a conversion changes
+
+
+def converted(
+    name: str, revision: str, variant: str, convert: Callable[[Pretrained, Path], None]
+) -> Path:
+    """The folder of a converted model. `variant` tells apart conversions of one revision."""
+    identity = [_RECIPE, name, revision, variant]
+    if not revision and (source := local_folder(name)):  # a folder's files can change in place
+        identity += [(p.name, p.stat().st_mtime_ns) for p in sorted(source.glob("*.safetensors"))]
+    root = Path(os.environ.get("POLYSEME_CACHE") or platformdirs.user_cache_dir("polyseme"))
+    folder = root / f"{Path(name).name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
+    if folder.is_dir():
+        return folder
+    try:
+        root.mkdir(parents=True, exist_ok=True)
+        # The folder appears only by a rename, so it is whole. The lock makes a second process wait
+        # for it, and makes it safe to clear what a killed one left.
+        with FileLock(f"{folder}.lock"):
+            if not folder.is_dir():
+                base, partial = fetch(name, revision), Path(f"{folder}.partial")
+                log.info("Preparing %s, which happens once", name)
+                shutil.rmtree(partial, ignore_errors=True)
+                partial.mkdir()
+                convert(base, partial)
+                partial.rename(folder)
+    except OSError as error:
+        raise ModelError(
+            f"cannot write the cache {root} ({error.strerror}); "
+            "set POLYSEME_CACHE to a writable folder with 500 MB free"
+        ) from error
+    except (SafetensorError, KeyError, ValueError) as error:
+        raise ModelError(f"the files of {name} are damaged ({error}); fetch them again") from error
+    return folder

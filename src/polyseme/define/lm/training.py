@@ -1,0 +1,172 @@
+"""Training the LoRA adapter."""
+
+import math
+import random
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, inject_adapter_in_model
+from safetensors.torch import load_file, save_file
+from torch.nn import functional
+from transformers import AutoModelForCausalLM
+
+from polyseme.define.hardware import fastest_device
+from polyseme.define.lm.adapter import PROJECTIONS, Adapter
+from polyseme.define.lm.examples import Example
+from polyseme.define.lm.hub import Pretrained
+from polyseme.define.settings import TrainSettings
+from polyseme.errors import ModelError
+from polyseme.progress import log, progress
+
+Encoded = tuple[list[int], list[float]]
+"""The tokens of an example, and the weight of each in the loss."""
+
+WARMUP = 0.02
+CHECKPOINT_SECONDS = 120
+MAX_TOKENS = 192
+
+
+def train_adapter(
+    base: Pretrained,
+    examples: Sequence[Example],
+    validation: Sequence[Example],
+    settings: TrainSettings,
+    work: Path,
+) -> Adapter:
+    torch.manual_seed(settings.seed)
+    model = _adapted(base, settings)
+    weights = {name: p for name, p in model.named_parameters() if p.requires_grad}
+    optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
+    batches = _batches(base, examples, settings)
+    checkpoint = work / "checkpoint.safetensors"
+    first, spent = _restore(checkpoint, weights, optimizer)
+    started, saved = time.monotonic() - spent, time.monotonic()
+    budget = math.inf if settings.max_minutes is None else 60 * settings.max_minutes
+    losses = []
+    with progress("Training the adapter", len(batches)) as advance:
+        advance(first)
+        for step in range(first, len(batches)):
+            spent = time.monotonic() - started
+            # The schedule follows whichever ends first, so a run cut short still cools down.
+            done = max((step + 0.5) / len(batches), spent / budget)
+            if done >= 1 and step:
+                break
+            rate = settings.lm.learning_rate * max(0, min(done / WARMUP, 1 - done))
+            losses.append(_step(model, optimizer, batches[step], rate))
+            advance(1)
+            if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                _save(checkpoint, weights, optimizer, step + 1, spent)
+                log.info("step %d of %d: loss %.3f", step + 1, len(batches), _mean(losses))
+                losses, saved = [], time.monotonic()
+    with torch.no_grad():
+        losses = [_loss(model, batch).item() for batch in _batches(base, validation, settings)]
+    if losses:
+        log.info("validation loss %.3f", _mean(losses))
+    matrices = {
+        name.replace(".default.weight", ""): weight.detach().half().cpu().numpy()
+        for name, weight in weights.items()
+    }
+    return Adapter(base.name, base.revision, matrices)
+
+
+def _mean(losses: Sequence[float]) -> float:
+    return sum(losses) / len(losses)
+
+
+def _adapted(base: Pretrained, settings: TrainSettings) -> Any:
+    device, dtype = fastest_device()
+    model = AutoModelForCausalLM.from_pretrained(base.folder, dtype=dtype).to(device)
+    depth = model.config.num_hidden_layers
+    config = LoraConfig(
+        r=settings.lm.rank,
+        lora_alpha=settings.lm.rank,  # a scale of 1, so that merging is W + BA
+        target_modules=list(PROJECTIONS),
+        layers_to_transform=list(range(max(0, depth - settings.lm.layers), depth)),
+    )
+    inject_adapter_in_model(config, model)
+    for parameter in model.parameters():
+        if parameter.requires_grad:
+            parameter.data = parameter.data.float()  # small updates vanish in bfloat16
+    for module in model.modules():
+        module.cast_input_dtype_enabled = False  # autocast does it, without a float32 copy
+    return model
+
+
+def _batches(
+    base: Pretrained, examples: Sequence[Example], settings: TrainSettings
+) -> list[list[Encoded]]:
+    """Batches of about equal length, in a seeded order."""
+    encoded: list[Encoded] = []
+    for example in examples:
+        tokens, weights = [base.config["bos_token_id"]], [0.0]
+        for text, weight in example:
+            piece = base.tokenizer.encode(text, add_special_tokens=False).ids
+            tokens += piece
+            weights += [weight] * len(piece)
+        if len(tokens) <= MAX_TOKENS:
+            encoded.append((tokens, weights))
+    batches: list[list[Encoded]] = []
+    for item in sorted(encoded, key=lambda item: len(item[0])):
+        if not batches or (len(batches[-1]) + 1) * len(item[0]) > settings.lm.batch_tokens:
+            batches.append([])
+        batches[-1].append(item)
+    random.Random(settings.seed).shuffle(batches)
+    return batches
+
+
+def _loss(model: Any, batch: list[Encoded]) -> torch.Tensor:
+    width = max(len(tokens) for tokens, _ in batch)
+    # Padding comes last and has no weight, so causal attention needs no mask.
+    tokens = torch.tensor([t + [0] * (width - len(t)) for t, _ in batch], device=model.device)
+    weights = torch.tensor([w[1:] + [0] * (width - len(w)) for _, w in batch], device=model.device)
+    scored = weights > 0  # [example, token]
+    with torch.autocast(model.device.type, torch.bfloat16, model.dtype == torch.bfloat16):
+        states = model.model(tokens[:, :-1], use_cache=False).last_hidden_state
+        logits = model.lm_head(states[scored])  # [scored token, vocabulary]
+    losses = functional.cross_entropy(logits.float(), tokens[:, 1:][scored], reduction="none")
+    return (losses * weights[scored]).sum() / weights.sum()
+
+
+def _step(model: Any, optimizer: torch.optim.Optimizer, batch: list[Encoded], rate: float) -> float:
+    loss = _loss(model, batch)
+    if not loss.isfinite():
+        raise ModelError("the loss is not finite; lower --lm.learning-rate")
+    loss.backward()
+    (group,) = optimizer.param_groups
+    group["lr"] = rate
+    torch.nn.utils.clip_grad_norm_(group["params"], 1.0)
+    optimizer.step()
+    optimizer.zero_grad()
+    return loss.item()
+
+
+def _save(
+    path: Path, weights: dict[str, Any], optimizer: torch.optim.Optimizer, step: int, spent: float
+) -> None:
+    tensors = {"position": torch.tensor([step, spent], dtype=torch.float64)}
+    for name, weight in weights.items():
+        tensors[name] = weight.detach()
+        tensors |= {f"{name}/{key}": value for key, value in optimizer.state[weight].items()}
+    save_file(tensors, path.with_suffix(".new"))
+    path.with_suffix(".new").replace(path)
+
+
+def _restore(
+    path: Path, weights: dict[str, Any], optimizer: torch.optim.Optimizer
+) -> tuple[int, float]:
+    """Load a checkpoint if there is one. Return the steps done and the seconds spent."""
+    if not path.exists():
+        return 0, 0.0
+    tensors = load_file(path)
+    for name, weight in weights.items():
+        weight.data.copy_(tensors[name])
+        optimizer.state[weight] = {
+            key: tensors[f"{name}/{key}"].to(weight.device)
+            for key in ("step", "exp_avg", "exp_avg_sq")
+        }
+    step, spent = tensors["position"].tolist()
+    log.info("resuming at step %d", step)
+    return int(step), spent
