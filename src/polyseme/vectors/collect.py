@@ -12,8 +12,8 @@ from polyseme.errors import InputError
 from polyseme.progress import log
 
 MAX_DIMENSIONS = 16_384
-BLOCK_BYTES = 1 << 21
-"""About how much of a source is held at a time."""
+BLOCK_BYTES = 1 << 18
+"""About how much of a source is handled at a time: it fits the processor's cache."""
 
 Block = tuple[list[str], Floats]
 """Some words and their [word, dimension] values, not yet checked."""

@@ -55,8 +55,8 @@ def _after_header(stream: IO[bytes], header: re.Match[bytes], name: str) -> Iter
     dimensions, body = int(header[2]), header.string[header.end() :]
     check_dimensions(dimensions, name)
     width = _usual_width(body)
-    first_values = body.partition(b" ")[2][: 4 * dimensions]
-    if width < 2 and _RAW_BYTES.search(decode(first_values)):
+    # More is decoded than searched, because the cut may fall inside a character.
+    if width < 2 and _RAW_BYTES.search(decode(body[: 1 << 16]), 0, 1 << 12):
         return binary_blocks(stream, dimensions, name)
     if width > dimensions:
         raise InputError(

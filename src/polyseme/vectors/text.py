@@ -11,8 +11,10 @@ from pyarrow import csv
 from polyseme.entries import Floats
 from polyseme.errors import InputError
 from polyseme.progress import log
-from polyseme.vectors.collect import BLOCK_BYTES, Block, decode
+from polyseme.vectors.collect import Block, decode
 
+BLOCK_BYTES = 1 << 21
+"""Larger than other blocks, because pyarrow sets up every column again for each."""
 MAX_LINE_BYTES = 1 << 20
 MAX_WORD_PARTS = 32
 """A line whose word would have more parts than this is two rows run together."""
