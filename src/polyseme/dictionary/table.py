@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,15 @@ from statistics import fmean
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
 from polyseme.progress import log
-from polyseme.tables import HEADER_DEPTH, Record, Row, find_records, read_rows, read_text
+from polyseme.tables import (
+    HEADER_DEPTH,
+    Record,
+    Row,
+    column_name,
+    find_records,
+    read_rows,
+    read_text,
+)
 from polyseme.words import clean
 
 MAX_WORD_LENGTH = 500
@@ -98,7 +107,7 @@ def _gloss(record: Record) -> Gloss:
 
 
 def _parts(spelling: str) -> list[str]:
-    return re.findall(r"[^\W_]+", spelling.lower())
+    return re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", spelling).lower())
 
 
 def _is_pos(cell: str) -> bool:
@@ -126,11 +135,8 @@ def _filled(row: Row) -> int:
 
 def _claims(row: Row, name: str) -> list[str]:
     """The cells that could be a column's header. Its own name outranks its aliases."""
-
-    def matching(aliases: dict[str, str]) -> list[str]:
-        return [c for c in row.cells if find_records([Row(0, (c,))], [name], (), aliases) == []]
-
-    return matching({}) or matching(_ALIASES)
+    exact = [cell for cell in row.cells if column_name(cell) == name]
+    return exact or [cell for cell in row.cells if _ALIASES.get(column_name(cell)) == name]
 
 
 def _check_header(header: Row, path: Path) -> None:

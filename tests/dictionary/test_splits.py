@@ -1,0 +1,44 @@
+from polyseme.dictionary.splits import forms_of, split, without_shared
+from polyseme.entries import Gloss
+
+FILLER = [Gloss(f"w{i}", f"sense {j} of thing {i}") for i in range(200) for j in range(2)]
+
+
+def words(glosses):
+    return {gloss.word for gloss in glosses}
+
+
+def test_forms_are_inflections_and_not_lookalikes():
+    forms = ["Bats", "batting", "batted", "mice", "baking"]
+    others = ["battle", "bass", "batch", "", "red"]
+    found = forms_of(["Bat", "mouse", "bake"], forms + others)
+    assert found == {"bat", "mouse", "bake", *map(str.lower, forms)}
+
+
+def test_shared_texts_are_found_despite_case_and_spacing():
+    glosses = [Gloss("club", "A stick , heavy"), Gloss("club", "a society")]
+    assert without_shared(glosses, [Gloss("bat", "a stick, heavy")]) == glosses[1:]
+
+
+def test_the_split_is_by_headword_seeded_and_blind_to_order():
+    splits = split(FILLER)
+    assert len(words(splits.validation)) == 6
+    assert words(splits.train).isdisjoint(words(splits.validation))
+    assert len(splits.train) + len(splits.validation) == len(FILLER)
+    assert words(split(FILLER[::-1]).validation) == words(splits.validation)
+    assert words(split(FILLER, seed=1).validation) != words(splits.validation)
+
+
+def test_excluded_words_their_forms_and_their_texts_are_kept_out():
+    test = [Gloss("bat", "a heavy stick"), Gloss("Bat", "a mammal")]
+    leaks = [Gloss("batting", "hitting a ball"), Gloss("club", "a heavy stick")]
+    society = Gloss("club", "a society")
+    splits = split([*FILLER, *test, *leaks, society], exclude=["BAT"])
+    assert splits.test == test
+    assert {*splits.train, *splits.validation} == {*FILLER, society}
+
+
+def test_a_text_in_validation_is_not_trained_on():
+    splits = split(FILLER + [Gloss(word, "the same for all") for word in sorted(words(FILLER))])
+    assert "the same for all" in {gloss.text for gloss in splits.validation}
+    assert "the same for all" not in {gloss.text for gloss in splits.train}

@@ -1,0 +1,127 @@
+import io
+import sys
+
+import pytest
+
+from polyseme.dictionary import read_dictionary
+from polyseme.dictionary.table import part_of_speech, read_glosses, read_words
+from polyseme.entries import Gloss
+from polyseme.errors import InputError
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'word,definition\nbat,"a small, winged mammal"\nnull,having no force\n',
+        "bat\ta small, winged mammal\nnull\thaving no force",
+        "\tbat\ta small, winged mammal\t\n\tnull\thaving no force\t\n",
+        "My glossary\n\nbat\ta small, winged mammal\nnull\thaving no force",
+        "\ufeffMy glossary;\r\n;\r\nTerm;Meaning\r\nbat;a small, winged mammal\r\n;\r\n"
+        " null ;having  no force\r\n",
+        'ID,GLOSS,Head word\n1,"a small,\nwinged mammal",bat\n2,having no force,null\n',
+        "lemma\tword\tdefinition\nx\tbat\ta small, winged mammal\ny\tnull\thaving no force\n",
+    ],
+)
+def test_layouts_of_word_and_definition(write, content):
+    expected = [Gloss("bat", "a small, winged mammal"), Gloss("null", "having no force")]
+    assert read_dictionary(write(content)) == expected
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Term,Part of speech,Meaning\nbat,Noun,a club\nbat,v. t.,hit a ball\nof,,belonging to\n",
+        "bat\tn.\ta club\nbat\tVERB\thit a ball\nof\tprep.\tbelonging to\n",
+        "bat\ta club\tn\nbat\thit a ball\tv\nof\tbelonging to\n",
+        "bat\tn\twordnet\ta club\nbat\tv\tgcide\thit a ball\nof\t\tgcide\tbelonging to\n",
+    ],
+)
+def test_layouts_with_a_part_of_speech(write, caplog, content):
+    assert read_glosses(write(content)) == [
+        Gloss("bat", "a club", "noun"),
+        Gloss("bat", "hit a ball", "verb"),
+        Gloss("of", "belonging to"),
+    ]
+    assert not caplog.messages
+
+
+def test_headwords_that_look_like_values_or_headers_are_words(write):
+    words = ["word", "null", "nan", "NA", "none", "true", "N/A", "term"]
+    path = write("".join(f"{word},what it stands for\n" for word in words))
+    assert [gloss.word for gloss in read_glosses(path)] == words
+
+
+def test_examples_and_fields_are_kept(write):
+    path = write("word,definition,Example,Domain\nbat,a club,swing the bat,sport\n")
+    assert read_glosses(path) == [Gloss("bat", "a club", None, ("swing the bat",), "sport")]
+
+
+@pytest.mark.parametrize(
+    ("pos", "spellings"),
+    [
+        ("noun", ["n", "n.", "Noun", "NOUN", "proper noun", "NNS", "n. pl."]),
+        ("verb", ["v", "v. i.", "transitive verb", "VB"]),
+        ("adjective", ["a", "s", "adj", "Adj."]),
+        ("adverb", ["r", "adv.", "ADVERB"]),
+        (None, ["", "pronoun", "Substantiv"]),
+    ],
+)
+def test_spellings_of_parts_of_speech(pos, spellings):
+    assert {part_of_speech(spelling) for spelling in spellings} == {pos}
+
+
+def test_what_is_not_read_is_reported(write, caplog):
+    path = write("by,me\nword,pos,definition\nbat,Subst,a club\nmole,n,\n")
+    assert read_glosses(path) == [Gloss("bat", "a club")]
+    for message in ("line 1 is above the header", "no definition: 1", "'Subst'"):
+        assert message in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("word,definition\nbat,a small, winged mammal\n", "line 2: more cells"),
+        ("mole,a spy\nbat,a small, winged mammal\n", "line 2: more cells"),
+        ("word,definition\nbat,a club\n,a mammal\n", "line 3: a definition with no word"),
+        ("term,meaning,description\nbat,a club,wooden\n", "could both hold the definition"),
+        ("Word,Bedeutung\nbat,a club\n", "line 1: .* looks like a header"),
+        ("Wort,Bedeutung\nbat,a club\n", "line 1: .* looks like a header"),
+        ("bat\ta club\tswing the bat\n", "cannot tell what its 3 columns"),
+        ("a club for a ball\tbat\n", "cannot tell"),
+        ("bat\t120\nmole\t80\n", "cannot tell"),
+        ("bat\nmole\n", "no row with both"),
+        ("word,definition\n", "no definitions"),
+        ("", "no row with both"),
+    ],
+)
+def test_unclear_tables_get_a_message(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read_glosses(write(content))
+
+
+def test_word_lists(write, monkeypatch):
+    content = "\ufeffbat\r\n\r\n ice cream \r\ncafe\u0301\r\nnull"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    assert read_words(write(content)) == read_words("-") == ["bat", "ice cream", "café", "null"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("bat\nmole\t3\n", "line 2: several columns"), ("a " * 300, "over 500"), (b"\xe9", "UTF-8")],
+)
+def test_what_is_no_word_list(write, monkeypatch, content, message):
+    path = write(content)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(path.read_bytes())))
+    for source in (path, "-"):
+        with pytest.raises(InputError, match=message):
+            read_words(source)
