@@ -170,8 +170,10 @@ def _word_scores(
     """A word's BLEU, and its rBLEU, for which outputs and references change places."""
     if not outputs:
         return 0.0, 0.0
-    if settings.lowercase:
-        outputs, references = [t.lower() for t in outputs], [t.lower() for t in references]
+    outputs, references = (
+        [clean(text.lower() if settings.lowercase else text) for text in texts]
+        for texts in (outputs, references)
+    )
 
     def mean_best(hypotheses: Sequence[str], others: Sequence[str]) -> float:
         return fmean([max(sentence_bleu(h, o, settings.bleu) for o in others) for h in hypotheses])
