@@ -64,6 +64,11 @@ def read_rows(path: Path) -> list[Row]:
     return list(_parse(text, separator, path, quoted=True))
 
 
+def column_name(header: str) -> str:
+    """`senses_total` for `Senses total`."""
+    return re.sub(r"[\s_-]+", "_", header.casefold())
+
+
 def find_records(
     rows: Sequence[Row],
     required: Collection[str],
@@ -76,7 +81,7 @@ def find_records(
     `aliases` maps further headers to names. A repeat of the header is skipped.
     """
     for index, header in enumerate(rows[:HEADER_DEPTH]):
-        spelled = [re.sub(r"[\s_-]+", "_", cell.casefold()) for cell in header.cells]
+        spelled = [column_name(cell) for cell in header.cells]
         names = [(aliases or {}).get(name, name) for name in spelled]
         if all(name in names for name in required):
             places = {
