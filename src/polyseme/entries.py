@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,9 @@ Floats = NDArray[np.float32]
 Ints = NDArray[np.integer[Any]]
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
+
+Status = Literal["machine-written", "accepted", "edited", "added"]
+"""Where a definition comes from. The last three are a reviewer's decisions."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,18 @@ class Gloss:
 
 
 @dataclass(frozen=True)
+class Usage:
+    """A sentence that uses a word, and where it stands."""
+
+    text: str
+    file: str | None = None
+    line: int | None = None
+
+    def __str__(self) -> str:
+        return f'"{self.text}"' + (f" ({self.file}:{self.line})" if self.file else "")
+
+
+@dataclass(frozen=True)
 class Sense:
     """One atom of a vector, with its weight and the evidence for what it means."""
 
@@ -39,7 +54,7 @@ class Sense:
     weight: float
     pos: str | None
     neighbors: tuple[str, ...]
-    usages: tuple[str, ...] = ()
+    usages: tuple[Usage, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -69,7 +84,8 @@ class Definition:
     """The atom that the text was written for, then the others that gave the same sense."""
     weight: float = 0.0
     neighbors: tuple[str, ...] = ()
-    usages: tuple[str, ...] = ()
+    usages: tuple[Usage, ...] = ()
+    status: Status = "machine-written"
 
 
 @dataclass(frozen=True)
@@ -97,6 +113,7 @@ class Entry:
             lines.append(f"{number:3}. {pos}{definition.text}  [{definition.confidence:.2f}]")
             if definition.neighbors:
                 lines.append(f"     near: {', '.join(definition.neighbors)}")
+            lines += [f"     {usage}" for usage in definition.usages]
         if not self.definitions:
             lines.append("     no definition")
         return "\n".join(lines)
@@ -104,7 +121,9 @@ class Entry:
     def _repr_html_(self) -> str:
         items = "".join(
             f"<li><i>{escape(item.pos or '')}</i> {escape(item.text)} "
-            f"<small>[{item.confidence:.2f}]<br>{escape(', '.join(item.neighbors))}</small></li>"
+            f"<small>[{item.confidence:.2f}]<br>{escape(', '.join(item.neighbors))}"
+            + "".join(f"<br>{escape(str(usage))}" for usage in item.usages)
+            + "</small></li>"
             for item in self.definitions
         )
         return f"<b>{escape(self._title)}</b><ol>{items}</ol>"

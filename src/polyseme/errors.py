@@ -6,6 +6,8 @@ from importlib.util import find_spec
 _EXTRAS = {
     "train": ("torch", "transformers", "peft"),
     "study": ("jinja2", "matplotlib", "sklearn", "statsmodels"),
+    "corpus": ("gensim",),
+    "wn": ("wn",),
 }
 
 

@@ -120,6 +120,8 @@ def replacing(target: Path) -> Iterator[Path]:
             new, old = Path(scratch, "new"), Path(scratch, "old")
             new.mkdir()
             yield new
+            for path in new.rglob("*.safetensors"):  # which that library makes private
+                path.chmod(new.stat().st_mode & 0o666)
             try:
                 if target.exists():
                     target.rename(old)

@@ -32,9 +32,9 @@ class Lead:
     """The mean of its near words, of length 1."""
 
 
-def find_leads(space: Space, word: str | None, vector: Floats) -> list[Lead]:
+def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = True) -> list[Lead]:
     """Leads from a deeper decomposition, from the word's inflections and from its near words."""
-    row = None if word is None else space.find(word)
+    row = space.find(word) if word is not None and inflect else None
     forms = [] if row is None else [r for r in np.flatnonzero(space.bases == row) if r != row]
     centres = np.vstack([vector, space.vectors[forms[:FORMS]]])
     around = Neighborhood(space, word, centres)

@@ -82,7 +82,7 @@ def atoms(output: Path, /, *, model: Path | None = None) -> None:
 def train(
     *,
     out: Path,
-    settings: Annotated[TrainSettings | None, Parameter(name="*")] = None,
+    settings: Annotated[TrainSettings | None, Parameter(name="*", negative=None)] = None,
     dictionary: Path | None = None,
     exclude: Path | None = None,
     validation: Path | None = None,

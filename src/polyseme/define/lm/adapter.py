@@ -14,6 +14,7 @@ from polyseme.entries import Floats
 from polyseme.errors import ModelError
 
 PROJECTIONS = ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj")
+INPUT_SIZES = "input_sizes"
 _WEIGHTS = "adapter.safetensors"
 _SETTINGS = "adapter.json"
 
@@ -33,6 +34,10 @@ class Adapter:
         if weight.shape != (len(b), a.shape[1]):
             raise ModelError(f"the adapter does not fit this language model; it needs {self.base}")
         return weight + b @ a
+
+    def input_sizes(self, module: str) -> Floats:
+        """[channel]: the root mean square of a module's inputs, on text like that of training."""
+        return self.matrices[f"{module}.{INPUT_SIZES}"].astype(np.float32)
 
     def digest(self) -> str:
         digest = hashlib.sha256()

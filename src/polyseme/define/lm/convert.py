@@ -34,9 +34,16 @@ def convert_generator(base: Pretrained, adapter: Adapter, folder: Path) -> None:
     check_llama(base)
     config, tensor = base.config, _reader(base)
 
-    def matrix(*modules: str) -> np.ndarray:
-        merged = [adapter.merge(module, tensor(f"{module}.weight")) for module in modules]
-        return np.concatenate(merged, dtype=np.float16)  # halves the memory until it is quantised
+    def merged(*modules: str) -> Floats:
+        return np.concatenate([adapter.merge(m, tensor(f"{m}.weight")) for m in modules])
+
+    def smoothed(*modules: str) -> tuple[np.ndarray, Floats]:
+        # int8 gives a token's inputs one scale, which a few huge channels would use up. So each
+        # channel is divided by s, in the layer before, and its weights are multiplied by s.
+        weight = merged(*modules)
+        inputs, weights = adapter.input_sizes(modules[0]), np.sqrt(np.square(weight).mean(axis=0))
+        scale = np.sqrt((inputs / inputs.mean() + 0.01) / (weights / weights.mean() + 0.01))
+        return (weight * scale).astype(np.float16), scale  # half the memory until it is quantised
 
     heads = config["num_attention_heads"]
     shared_heads = config.get("num_key_value_heads", heads)
@@ -53,20 +60,20 @@ def convert_generator(base: Pretrained, adapter: Adapter, folder: Path) -> None:
     )
     decoder = spec.decoder
     decoder.scale_embeddings = False
-    decoder.embeddings.weight = matrix("model.embed_tokens")
-    tied = config.get("tie_word_embeddings")
-    decoder.projection.weight = matrix("model.embed_tokens" if tied else "lm_head")
-    decoder.layer_norm.gamma = tensor("model.norm.weight")
+    decoder.embeddings.weight = tensor("model.embed_tokens.weight").astype(np.float16)
+    decoder.projection.weight, scale = smoothed("lm_head")
+    decoder.layer_norm.gamma = tensor("model.norm.weight") / scale
     for number, layer in enumerate(decoder.layer):
         at = f"model.layers.{number}"
         attention, ffn = layer.self_attention, layer.ffn
-        attention.layer_norm.gamma = tensor(f"{at}.input_layernorm.weight")
-        attention.linear[0].weight = matrix(*(f"{at}.self_attn.{part}_proj" for part in "qkv"))
-        attention.linear[1].weight = matrix(f"{at}.self_attn.o_proj")
-        ffn.layer_norm.gamma = tensor(f"{at}.post_attention_layernorm.weight")
-        ffn.linear_0.weight = matrix(f"{at}.mlp.gate_proj")
-        ffn.linear_0_noact.weight = matrix(f"{at}.mlp.up_proj")
-        ffn.linear_1.weight = matrix(f"{at}.mlp.down_proj")
+        attention.linear[0].weight, scale = smoothed(*(f"{at}.self_attn.{p}_proj" for p in "qkv"))
+        attention.layer_norm.gamma = tensor(f"{at}.input_layernorm.weight") / scale
+        attention.linear[1].weight = merged(f"{at}.self_attn.o_proj").astype(np.float16)
+        both, scale = smoothed(f"{at}.mlp.gate_proj", f"{at}.mlp.up_proj")
+        ffn.layer_norm.gamma = tensor(f"{at}.post_attention_layernorm.weight") / scale
+        ffn.linear_0.weight, up = np.split(both, 2)
+        ffn.linear_1.weight, scale = smoothed(f"{at}.mlp.down_proj")
+        ffn.linear_0_noact.weight = (up / scale[:, None]).astype(np.float16)
     spec.config.layer_norm_epsilon = config["rms_norm_eps"]
     spec.config.bos_token = base.tokenizer.id_to_token(config["bos_token_id"])
     _save(spec, base, folder)
@@ -113,7 +120,13 @@ def convert_encoder(base: Pretrained, folder: Path) -> None:
 def _reader(base: Pretrained) -> Callable[[str], Floats]:
     files = [safe_open(path, "numpy") for path in base.folder.glob("model*.safetensors")]
     holders = {name: file for file in files for name in file.keys()}  # noqa: SIM118
-    return lambda name: holders[name].get_tensor(name).astype(np.float32)
+
+    def tensor(name: str) -> Floats:
+        if name == "lm_head.weight" and base.config.get("tie_word_embeddings"):
+            name = "model.embed_tokens.weight"
+        return holders[name].get_tensor(name).astype(np.float32)
+
+    return tensor
 
 
 def _save(spec: Any, base: Pretrained, folder: Path) -> None:

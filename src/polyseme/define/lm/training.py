@@ -3,10 +3,13 @@
 import math
 import random
 import time
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from peft import LoraConfig, inject_adapter_in_model
 from safetensors.torch import load_file, save_file
@@ -14,7 +17,7 @@ from torch.nn import functional
 from transformers import AutoModelForCausalLM
 
 from polyseme.define.hardware import fastest_device
-from polyseme.define.lm.adapter import PROJECTIONS, Adapter
+from polyseme.define.lm.adapter import INPUT_SIZES, PROJECTIONS, Adapter
 from polyseme.define.lm.examples import Example
 from polyseme.define.lm.hub import Pretrained
 from polyseme.define.settings import TrainSettings
@@ -27,6 +30,7 @@ Encoded = tuple[list[int], list[float]]
 WARMUP = 0.02
 CHECKPOINT_SECONDS = 120
 MAX_TOKENS = 192
+CALIBRATION_BATCHES = 6
 
 
 def train_adapter(
@@ -69,7 +73,29 @@ def train_adapter(
         name.replace(".default.weight", ""): weight.detach().half().cpu().numpy()
         for name, weight in weights.items()
     }
+    matrices |= _input_sizes(model, batches[:CALIBRATION_BATCHES])
     return Adapter(base.name, base.revision, matrices)
+
+
+def _input_sizes(model: Any, batches: list[list[Encoded]]) -> dict[str, np.ndarray]:
+    """The size of each input channel of the modules that conversion smooths."""
+    squares = defaultdict(list)
+
+    def record(name: str, _: object, inputs: tuple[torch.Tensor]) -> None:
+        # The first token's states are huge and the same in every text.
+        states = inputs[0][:, 1:].flatten(0, 1) if inputs[0].ndim == 3 else inputs[0]
+        squares[name].append(states.float().square().mean(0))
+
+    for name, module in model.named_modules():
+        if name.endswith(("q_proj", "gate_proj", "down_proj", "lm_head")):
+            module.register_forward_pre_hook(partial(record, name))
+    with torch.no_grad():
+        for batch in batches:
+            _loss(model, batch)
+    return {
+        f"{name}.{INPUT_SIZES}": torch.stack(found).mean(0).sqrt().half().cpu().numpy()
+        for name, found in squares.items()
+    }
 
 
 def _mean(losses: Sequence[float]) -> float:
@@ -78,7 +104,10 @@ def _mean(losses: Sequence[float]) -> float:
 
 def _adapted(base: Pretrained, settings: TrainSettings) -> Any:
     device, dtype = fastest_device()
-    model = AutoModelForCausalLM.from_pretrained(base.folder, dtype=dtype).to(device)
+    # The fused attention kernel is the slower one on sequences this short.
+    model = AutoModelForCausalLM.from_pretrained(
+        base.folder, dtype=dtype, attn_implementation="eager"
+    ).to(device)
     depth = model.config.num_hidden_layers
     config = LoraConfig(
         r=settings.lm.rank,

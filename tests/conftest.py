@@ -1,0 +1,64 @@
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import polyseme
+from polyseme.cli import main
+
+TOPICS = {
+    "animal": "owl fox squirrel mole badger rabbit otter weasel hedgehog raccoon beaver ferret",
+    "sport": "ball glove pitcher inning umpire wicket racket helmet stadium referee goal league",
+    "food": "bread butter cheese honey soup pastry sauce salad noodle biscuit gravy yogurt",
+    "music": "guitar drum piano violin chorus melody rhythm trumpet concert flute banjo cello",
+}
+MIXED = {"bat": ("animal", "sport"), "bats": ("animal", "sport"), "jam": ("food", "music")}
+
+
+@pytest.fixture(scope="session")
+def topics():
+    return {topic: words.split() for topic, words in TOPICS.items()}
+
+
+@pytest.fixture(scope="session")
+def toy_vectors(topics):
+    """Words on four topics, and three that mix two of them."""
+    random = np.random.default_rng(0)
+    axes = dict(zip(topics, np.eye(24), strict=False))
+    rows = {word: axes[topic] for topic, words in topics.items() for word in words}
+    rows |= {word: 1.2 * axes[one] + axes[other] for word, (one, other) in MIXED.items()}
+    vectors = np.stack(list(rows.values())) + 0.04 * random.standard_normal((len(rows), 24))
+    return SimpleNamespace(index_to_key=list(rows), vectors=(3 * vectors).astype(np.float32))
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy_vectors):
+    """A model whose atoms are the four topics."""
+    return polyseme.build(toy_vectors, atoms_from=np.eye(24)[:4], sparsity=4)
+
+
+@pytest.fixture
+def toy_folder(toy_model, tmp_path):
+    toy_model.save(tmp_path / "toy")
+    return tmp_path / "toy"
+
+
+@pytest.fixture
+def toy_file(toy_vectors, tmp_path):
+    rows = zip(toy_vectors.index_to_key, toy_vectors.vectors, strict=True)
+    path = tmp_path / "vectors.txt"
+    path.write_text("".join(f"{word} {' '.join(map(str, row))}\n" for word, row in rows))
+    return path
+
+
+@pytest.fixture
+def command(capsys):
+    """Runs polyseme with some arguments, and gives its status and both its outputs."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run
