@@ -17,9 +17,7 @@ study = App(name="study", help="Judge systems' definitions blind, and analyse th
 
 @study.command
 def new(
-    outputs: list[str],
-    /,
-    *,
+    *outputs: str,
     out: Path,
     words: Path | None = None,
     where: list[str] | None = None,
@@ -53,6 +51,8 @@ def new(
     from polyseme.evaluate.study.references import find_references
 
     settings, where = settings or SheetSettings(), where or []
+    if not outputs:
+        raise InputError("no system is given; pass each system's file of outputs")
     if where and (words is None or not all("=" in condition for condition in where)):
         raise InputError("--where takes COLUMN=VALUE, and needs a table from --words")
     paths = {name or path.stem: path for path, name in map(_named, outputs)}
@@ -74,9 +74,7 @@ def new(
 
 @study.command
 def score(
-    labels: list[Path],
-    /,
-    *,
+    *labels: Path,
     key: Path | None = None,
     judge_kind: JudgeKind | None = None,
     table: Path | None = None,
@@ -113,9 +111,7 @@ def score(
 
 @study.command
 def analyze(
-    labels: list[Path],
-    /,
-    *,
+    *labels: Path,
     out: Path = Path("report.html"),
     plots: Path | None = None,
     key: Path | None = None,

@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 
 import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -23,6 +22,7 @@ SIGNIFICANT = 0.01
 
 _BLUE, _ORANGE, _GREY = "#0072b2", "#e69f00", "#bbbbbb"
 _REGIONS = ("#56b4e9", _ORANGE, "#009e73", "#cc79a7", "#f0e442", _GREY)  # safe for colour blindness
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
 _STYLE = {
     "axes.spines.right": False,
     "axes.spines.top": False,
@@ -77,6 +77,7 @@ def _scores(analysis: Analysis) -> Figure:
         axes.set(title=MEASURES[measure].capitalize(), xlabel=captions[measure])
         axes.set(xlim=(0, None), ylim=(len(systems) - 0.5, -0.7))
         axes.set_yticks(range(len(systems)), list(systems))
+        axes.locator_params("x", nbins=4)
     return figure
 
 
@@ -98,8 +99,12 @@ def _errors(analysis: Analysis) -> Figure | None:
 def _sensitivity(analysis: Analysis) -> Figure | None:
     if not analysis.sensitivity:
         return None
-    figure = Figure((WIDTH, 0.6 + 2.7 * len(analysis.sensitivity)))
+    figure = Figure((WIDTH, 1 + 2.7 * len(analysis.sensitivity)))
     figure.suptitle("Ranking of the systems, best first, for every choice of partial scores b < a")
+    figure.supxlabel(
+        "Label 1 (correct) always scores 1, and label 4 (wholly wrong) 0.\n"
+        "Label 2 has a fault of wording or of meaning; label 3 has both."
+    )
     rows = figure.subplots(len(analysis.sensitivity), 2, width_ratios=(1, 2.8), squeeze=False)
     for (axes, side), (measure, result) in zip(rows, analysis.sensitivity.items(), strict=True):
         regions = np.full((STEPS + 1, STEPS + 1), np.nan)
@@ -165,8 +170,8 @@ def _gains(title: str, cells: _Cells, columns: Sequence[str], remark: str = "") 
     figure = _grid(title, cells, columns, matplotlib.colormaps["RdBu"], (-0.2, 0.2))
     figure.supxlabel(
         "Share of the loss that logistic regression saves on held-out words, against always "
-        f"predicting the mean.\nAbove 0 (blue) it predicts; at or below 0 it does not.{remark} "
-        "n/a: too few data."
+        "predicting the mean.\nAbove 0 (blue) is better, though a few percent can be chance."
+        f"{remark} n/a: no data, or too few."
     )
     return figure
 
@@ -203,10 +208,10 @@ def _atom_weight(analysis: Analysis) -> Figure | None:
     figure = Figure((WIDTH, 0.8 + 2.7 * rows))
     figure.suptitle("Do heavier atoms get better definitions?")
     for place, (system, profile) in enumerate(analysis.weights.items(), 1):
-        axes: Axes = figure.add_subplot(rows, columns, place)
+        axes = figure.add_subplot(rows, columns, place)
         tenths = range(1, TENTHS + 1)
         bars = axes.bar(tenths, profile.tenths, color=[_GREY] * (TENTHS - 1) + [_ORANGE])
-        axes.bar_label(bars, fmt="%.2f", fontsize=8)
+        axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=2, bbox=_BACKING)
         axes.axhline(profile.mean, color=_BLUE, lw=1, label=f"all outputs: {profile.mean:.2f}")
         axes.set(title=f"{system} ({profile.outputs} outputs)", ylim=(0, 1.25), xticks=tenths)
         axes.set(xlabel="tenth of the outputs by atom weight (10 is heaviest)", ylabel="mean score")

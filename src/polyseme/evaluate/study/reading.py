@@ -28,6 +28,8 @@ def read_labels(
     `key` is needed for sheets that have left their study's folder. `judge_kind` describes the
     judges whose kind the files do not state.
     """
+    if not paths:
+        raise InputError("no labels are given; pass sheets, a study's folder or a label table")
     sheets: dict[Path, list[Record]] = {}
     sources: dict[Path, list[Judgment]] = {}
     stated: dict[str, JudgeKind] = {}

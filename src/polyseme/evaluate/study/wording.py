@@ -20,6 +20,7 @@ _OPENINGS = (
     ("verb", rf"(\([^)]*\) )?(to|{_VERBS}) "),
     ("noun", r"(\([^)]*\) )?(an?|the|any|\w*thing|someone) "),
     ("adjective", r"\(?of |(\w+ing|\w+ed|\w+ly|not|or|very|capable|able|full|free|without)\b"),
+    ("verb", r"\w+ (an?|the|some\w+|one's|or|up|out|off|down|into|with|as) "),
 )
 
 
