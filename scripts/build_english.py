@@ -14,10 +14,11 @@ from polyseme.atoms.decompose import decompose
 from polyseme.atoms.packing import PackedVectors
 from polyseme.atoms.parts_of_speech import dominant_pos
 from polyseme.atoms.settings import BuildSettings
+from polyseme.define.lm.settings import AdapterSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.splits import split
-from polyseme.model import ENGLISH
+from polyseme.storage import ENGLISH
 from polyseme.vectors import read_vectors
 
 DATA = Path(__file__).parent.parent / "data"
@@ -64,7 +65,8 @@ def main(spacy_folder: Path, work: Path) -> None:
         build_space(spacy_folder, full)
     if not trained.exists():
         held_out = listed("held-out-words.txt") + listed("ranker-words.txt")
-        polyseme.load(full).train(trained, TrainSettings(), split(read_dictionary(), held_out))
+        settings = TrainSettings(lm=AdapterSettings(fresh=True, examples=36_000))
+        polyseme.load(full).train(trained, settings, split(read_dictionary(), held_out))
     model = polyseme.load(trained)
     packed = replace(model.space, vectors=PackedVectors.pack(model.space.vectors[:]))
     with storage.replacing(ENGLISH) as new:

@@ -18,12 +18,14 @@ from polyseme.atoms.space import Space
 from polyseme.errors import ModelError
 
 FORMAT = 1
+ENGLISH = Path(__file__).parent / "english"
 MANIFEST = "polyseme.json"
 DEFINER = "definer"
+CORPUS = "corpus"
 _WORDS = "words.json"
 _ARRAYS = "space.safetensors"
 _VECTORS = "vectors.safetensors"
-_CONTENTS = {MANIFEST, DEFINER, _WORDS, _ARRAYS, _VECTORS}
+_CONTENTS = {MANIFEST, DEFINER, CORPUS, _WORDS, _ARRAYS, _VECTORS}
 _HALVED = ("atoms", "code_weights", "norms")  # float16 in a model with packed vectors
 _FIELDS = [f.name for f in fields(Space) if f.name not in ("words", "vectors", "fingerprint")]
 
@@ -37,6 +39,9 @@ class Manifest:
     definer: str = "lm"
     training: dict[str, Any] = field(default_factory=dict)
     """The settings that the definer was trained with."""
+    english: bool = True
+    """Whether the words look English, which is all that the `lm` definer knows."""
+    has_corpus: bool = False
     format: int = FORMAT
 
 
@@ -81,7 +86,7 @@ def _map(path: Path, dtype: np.dtype[Any]) -> Any:
 
 
 def write_model(folder: Path, manifest: Manifest, space: Space) -> None:
-    """Write everything but the definer."""
+    """Write everything but the definer and the corpus."""
     arrays = {name: getattr(space, name) for name in _FIELDS}
     if isinstance(space.vectors, PackedVectors):
         arrays |= {name: arrays[name].astype(np.float16) for name in _HALVED}

@@ -79,7 +79,11 @@ def test_the_vote_ignores_unknown_words():
 
 
 def test_the_table_follows_frequency_and_inflection():
-    glosses = [Gloss("run", "a", "noun"), Gloss("run", "b", "noun"), Gloss("Run", "c", "verb", count=5)]
+    glosses = [
+        Gloss("run", "a", "noun"),
+        Gloss("run", "b", "noun"),
+        Gloss("Run", "c", "verb", count=5),
+    ]
     table = dominant_pos([*glosses, Gloss("dog", "d", "noun"), Gloss("zzz", "e")])
     words = ["run", "dog", "dogs", "dogged", "zzz"]
     assert code_pos(words, np.array([0, 1, 1, 1, 4]), table).tolist() == [1, 0, 0, 1, -1]

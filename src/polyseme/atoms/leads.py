@@ -19,7 +19,7 @@ FAINT_WEIGHT = 0.17
 SHARED_NEIGHBORS = 4
 """Leads that share this many near words are one lead."""
 
-Source = Literal["atom", "inflection", "cluster"]
+Source = Literal["atom", "inflection", "cluster", "usage"]
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,13 @@ def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = T
         if len(leads) < room and all(atom != lead.sense.atom for lead in leads):
             add("inflection", atom, weight, form + _pull(weight) * space.atoms[atom])
     for seed in _seeds(around, [lead.direction for lead in leads]):
-        atom = int(np.argmax(np.where(space.coherent, space.atoms @ (vector + seed), -np.inf)))
-        add("cluster", atom, 0, vector + FAINT_PULL * seed)
+        add("cluster", nearest_atom(space, vector + seed), 0, vector + FAINT_PULL * seed)
     return leads
+
+
+def nearest_atom(space: Space, direction: Floats) -> int:
+    """The coherent atom that stands for a lead which no atom gave."""
+    return int(np.argmax(np.where(space.coherent, space.atoms @ direction, -np.inf)))
 
 
 def _pull(weight: float) -> float:

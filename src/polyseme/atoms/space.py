@@ -1,6 +1,6 @@
 """A vocabulary, its vectors and their decomposition into atoms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -83,6 +83,11 @@ class Space:
             clean(word).lower(), self.words, scorer=distance.OSA.distance, score_cutoff=2, limit=3
         )
         raise UnknownWordError(word, [spelling for spelling, _, _ in near])
+
+    def lookup(self, words: Iterable[str]) -> Floats:
+        """[word, dimension]: the vectors of those distinct words that have one."""
+        rows = {row for word in set(words) if (row := self.find(word)) is not None}
+        return self.vectors[sorted(rows)]
 
     def base_form(self, row: int) -> str:
         """The word that a row's word is an inflection of, or that word itself."""

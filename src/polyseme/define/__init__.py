@@ -12,7 +12,7 @@ from typing import Literal, Protocol, cast
 from polyseme.atoms.space import Space
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
-from polyseme.entries import Candidate, Floats, Sense
+from polyseme.entries import Candidate, Floats, Sense, Usage
 from polyseme.errors import require_extra
 
 Kind = Literal["lm", "lstm", "nearest"]
@@ -35,10 +35,13 @@ class Query:
     word: str | None
     """None for a bare vector."""
     vector: Floats
-    """Normalised, centred and normalised again, like the rows of the space."""
+    """Normalised, centred and normalised again, like the rows of the space; zeros if none."""
     senses: tuple[Sense, ...]
     hide_word: bool = False
     """Keep the word's spelling from the network."""
+    field: str | None = None
+    usages: tuple[Usage, ...] = ()
+    """Sentences, best first, when the meaning that the word has in them is wanted."""
 
 
 class Definer(Protocol):

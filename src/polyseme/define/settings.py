@@ -5,6 +5,7 @@ from typing import Literal
 
 from polyseme.define.lm.settings import AdapterSettings
 from polyseme.define.lstm.settings import LstmSettings
+from polyseme.errors import InputError
 
 DefinerName = Literal["lm", "gs", "stgs", "heu", "w2def", "random", "ne"]
 
@@ -19,3 +20,7 @@ class TrainSettings:
     """Seeds the split, the order of the examples and the first weights."""
     lm: AdapterSettings = field(default_factory=AdapterSettings)
     lstm: LstmSettings = field(default_factory=LstmSettings)
+
+    def __post_init__(self) -> None:
+        if self.max_minutes is not None and not self.max_minutes > 0:
+            raise InputError(f"max_minutes must be more than 0, not {self.max_minutes}")

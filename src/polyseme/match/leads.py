@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.atoms.leads import Lead
 from polyseme.atoms.space import Space, unit
 from polyseme.entries import Floats, Gloss
-from polyseme.match.heuristic import distances, word_vectors
+from polyseme.match.heuristic import distances
 from polyseme.words import content_words, stem
 
 
@@ -18,7 +18,7 @@ def fits(space: Space, leads: Sequence[Lead], glosses: Sequence[Gloss]) -> Float
     for score, gloss in zip(scores, glosses, strict=True):
         text = " ".join([gloss.text, *gloss.related, gloss.field or ""])
         own = stem(gloss.word)
-        words = word_vectors(space, (w for w in content_words(text) if stem(w) != own))
+        words = space.lookup(w for w in content_words(text) if stem(w) != own)
         if len(words):
             # Two telling words decide in the paper; the mean of all keeps a stray one from winning.
             nearest = 1 - distances(directions, words) / 2

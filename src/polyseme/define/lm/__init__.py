@@ -3,7 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from polyseme.define.lm.settings import AdapterSettings
 from polyseme.errors import InputError, require_extra
+from polyseme.storage import DEFINER, ENGLISH
 
 if TYPE_CHECKING:
     from polyseme.atoms.space import Space
@@ -24,16 +26,20 @@ def train(
     space: "Space", splits: "Splits", settings: "TrainSettings", folder: Path, work: Path
 ) -> None:
     require_extra("train", "training")
+    from polyseme.define.lm.adapter import Adapter
     from polyseme.define.lm.convert import check_llama
     from polyseme.define.lm.examples import make_examples
     from polyseme.define.lm.hub import fetch
     from polyseme.define.lm.training import train_adapter
 
-    base = fetch(settings.lm.base)
+    start = None
+    if not settings.lm.fresh and settings.lm.base == AdapterSettings().base:
+        start = Adapter.load(ENGLISH / DEFINER)
+    base = fetch(settings.lm.base, start.revision if start else None)
     check_llama(base)
-    examples = make_examples(space, splits.train, settings.lm.examples, settings.seed)
+    examples = make_examples(space, splits.train, settings.lm.examples, settings.seed, bool(start))
     if not examples:
         raise InputError("no definition matches a sense; use a dictionary that fits these vectors")
-    count = min(VALIDATION_EXAMPLES, len(examples) // 10)
-    validation = make_examples(space, splits.validation, count, settings.seed)
-    train_adapter(base, examples, validation, settings, work).save(folder)
+    count = min(VALIDATION_EXAMPLES, len(examples) // 10, len(splits.validation))
+    validation = make_examples(space, splits.validation, count, settings.seed, bool(start))
+    train_adapter(base, start, examples, validation, settings, work).save(folder)

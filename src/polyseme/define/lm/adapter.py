@@ -24,7 +24,15 @@ class Adapter:
     base: str
     """The base model's name on Hugging Face, or its folder."""
     revision: str
+    max_tokens: int
+    """How long a definition may grow: as long as nearly all of those in training."""
     matrices: dict[str, np.ndarray]
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The rank, and the number of layers."""
+        firsts = [a for name, a in self.matrices.items() if name.endswith("q_proj.lora_A")]
+        return len(firsts[0]), len(firsts)
 
     def merge(self, module: str, weight: Floats) -> Floats:
         """W + BA, for a module that is adapted."""
@@ -47,15 +55,15 @@ class Adapter:
 
     def save(self, folder: Path) -> None:
         save_file(self.matrices, folder / _WEIGHTS)
-        settings = {"base": self.base, "revision": self.revision}
+        settings = {"base": self.base, "revision": self.revision, "max_tokens": self.max_tokens}
         (folder / _SETTINGS).write_text(json.dumps(settings, indent=2) + "\n", "utf-8")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
         try:
             settings = json.loads((folder / _SETTINGS).read_bytes())
-            return cls(settings["base"], settings["revision"], load_file(folder / _WEIGHTS))
-        except (OSError, ValueError, KeyError, SafetensorError) as error:
+            return cls(**settings, matrices=load_file(folder / _WEIGHTS))
+        except (OSError, ValueError, TypeError, SafetensorError) as error:
             raise ModelError(
                 f"the adapter in {folder} is damaged ({error}); copy or train it again"
             ) from error

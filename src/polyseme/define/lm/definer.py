@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +11,7 @@ import numpy as np
 
 from polyseme.atoms.leads import Lead, find_leads
 from polyseme.atoms.space import Space, unit
+from polyseme.atoms.usages import usage_leads
 from polyseme.define import Query
 from polyseme.define.lm import prompts
 from polyseme.define.lm.adapter import Adapter
@@ -17,12 +19,15 @@ from polyseme.define.lm.cache import converted
 from polyseme.define.lm.convert import convert_encoder, convert_generator
 from polyseme.define.lm.engine import Encoder, Generator
 from polyseme.entries import PARTS_OF_SPEECH, Candidate
-from polyseme.match.heuristic import word_vectors
 from polyseme.words import content_words, mentions
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-MAX_TOKENS = 24
 _LABELS = (*PARTS_OF_SPEECH, None)
+
+
+@cache
+def load_encoder() -> Encoder:
+    return Encoder(converted(*ENCODER, "", convert_encoder))
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class LanguageModelDefiner:
     generator: Generator
     encoder: Encoder
     space: Space
+    max_tokens: int
     effort: Effort = Effort()  # noqa: RUF009  frozen
 
     @classmethod
@@ -63,11 +69,15 @@ class LanguageModelDefiner:
             adapter.digest(),
             lambda base, out: convert_generator(base, adapter, out),
         )
-        return cls(Generator(generator), Encoder(converted(*ENCODER, "", convert_encoder)), space)
+        return cls(Generator(generator), load_encoder(), space, adapter.max_tokens)
 
     def propose(self, queries: Sequence[Query]) -> list[list[Candidate]]:
-        leads = [find_leads(self.space, q.word, q.vector, not q.hide_word) for q in queries]
-        return self.follow(queries, leads)
+        return self.follow(queries, [self.leads(query) for query in queries])
+
+    def leads(self, query: Query) -> list[Lead]:
+        if query.usages and query.word:
+            return usage_leads(self.space, query.word, query.vector, query.senses, query.usages)
+        return find_leads(self.space, query.word, query.vector, inflect=not query.hide_word)
 
     def follow(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Candidate]]:
         """The measured candidates that each query's leads give."""
@@ -76,7 +86,7 @@ class LanguageModelDefiner:
             self.generator.complete(
                 [attempt.prompt for plan in plans for attempt in plan],
                 prompts.END,
-                MAX_TOKENS,
+                self.max_tokens,
                 self.effort.beams,
             )
         )
@@ -113,7 +123,7 @@ class LanguageModelDefiner:
         self, query: Query, attempt: _Attempt, text: str, likelihood: float, beam: int
     ) -> Candidate:
         lead, words = attempt.lead, content_words(text)
-        said = unit(word_vectors(self.space, words).sum(axis=0))
+        said = unit(self.space.lookup(words).sum(axis=0))
         signals = {
             "likelihood": likelihood,
             "length": math.log(len(text.split())),
@@ -154,4 +164,5 @@ class LanguageModelDefiner:
 
 def _evidence(query: Query, lead: Lead) -> str:
     word = None if query.hide_word else query.word
-    return prompts.evidence(word, lead.sense.neighbors, [usage.text for usage in lead.sense.usages])
+    usages = [usage.text for usage in lead.sense.usages]
+    return prompts.evidence(word, lead.sense.neighbors, usages, query.field)

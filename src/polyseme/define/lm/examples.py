@@ -27,22 +27,26 @@ HIDDEN_SHARE, USAGE_SHARE, FIELD_SHARE, BARE_SHARE = 0.18, 0.2, 0.5, 0.05
 NO_SENSE_SHARE, VERIFY_SHARE = 0.08, 0.33
 DECISION = 3.0  # the weight of a one-token decision, beside the ten or so tokens of a definition
 MAX_WORDS = 30
+MAX_PASSES = 4  # over a dictionary too small to give enough examples in one
 _ASIDE = re.compile(r"\s*\([^()]*\)")
 
 
-def make_examples(space: Space, glosses: Sequence[Gloss], count: int, seed: int) -> list[Example]:
-    """Up to `count` examples. Common words with many senses are the likeliest to be drawn."""
+def make_examples(
+    space: Space, glosses: Sequence[Gloss], count: int, seed: int, for_style: bool = False
+) -> list[Example]:
+    """Up to `count` examples. Common words with many senses are the likeliest to be drawn.
+
+    `for_style` teaches every gloss just as it is written, to an adapter that can already define.
+    """
     draw = random.Random(seed)
-    senses = _teachable(space, glosses)
-    rows = sorted(
-        senses, key=lambda row: draw.expovariate(len(senses[row]) / np.sqrt(row + 1000))
-    )
+    senses = _teachable(space, glosses, for_style)
+    rows = sorted(senses, key=lambda row: draw.expovariate(len(senses[row]) / np.sqrt(row + 1000)))
     examples: list[Example] = []
     with progress("Matching definitions to senses", count) as advance:
-        for row in rows:
+        for row in rows * MAX_PASSES:
             leads = find_leads(space, space.words[row], space.vectors[row])
             new = [
-                *_define(space, senses[row], leads, draw),
+                *_define(space, senses[row], leads, draw, for_style),
                 *_verify(space, senses, row, leads, draw),
             ]
             examples += new
@@ -52,23 +56,25 @@ def make_examples(space: Space, glosses: Sequence[Gloss], count: int, seed: int)
     return examples[:count]
 
 
-def _teachable(space: Space, glosses: Sequence[Gloss]) -> dict[int, list[Gloss]]:
+def _teachable(space: Space, glosses: Sequence[Gloss], verbatim: bool) -> dict[int, list[Gloss]]:
     """By row, one plain wording of each sense, which does not use its own headword."""
     # Where most headwords are in lower case, a capital marks a name: `Bush` is not `bush`.
     names_differ = sum(gloss.word.islower() for gloss in glosses) > len(glosses) / 2
     senses: defaultdict[int, dict[str, Gloss]] = defaultdict(dict)
     for gloss in glosses:
         row = space.find(gloss.word)
-        if row is None or (names_differ and not gloss.word.islower() and space.words[row].islower()):
+        if row is None or (
+            names_differ and not gloss.word.islower() and space.words[row].islower()
+        ):
             continue
-        text = _ASIDE.sub("", gloss.text).strip(" ,:")
-        if 1 < len(text.split()) <= MAX_WORDS and not mentions(text, gloss.word):
+        text = gloss.text if verbatim else _ASIDE.sub("", gloss.text).strip(" ,:")
+        if (verbatim or 1 < len(text.split()) <= MAX_WORDS) and not mentions(text, gloss.word):
             senses[row].setdefault(gloss.concept or text, replace(gloss, text=text))
     return {row: list(found.values()) for row, found in senses.items()}
 
 
 def _define(
-    space: Space, glosses: list[Gloss], leads: list[Lead], draw: random.Random
+    space: Space, glosses: list[Gloss], leads: list[Lead], draw: random.Random, every: bool
 ) -> Iterator[Example]:
     if not leads:
         return
@@ -85,9 +91,11 @@ def _define(
             near = draw.choices(leads, (own * np.exp(10 * score)).tolist())[0].sense.neighbors
         elif len(glosses) == 1:
             near = leads[0].sense.neighbors
+        elif every:
+            near = leads[score.argmax()].sense.neighbors
         usages = [example for example in gloss.examples if mentions(example, gloss.word)]
         field = gloss.field if draw.random() < FIELD_SHARE else None
-        if usages and draw.random() < USAGE_SHARE:
+        if usages and draw.random() < (0.5 if every else USAGE_SHARE):
             usages = draw.sample(usages, min(len(usages), draw.choice((1, 1, 2, 3))))
             near = near if draw.random() < 0.5 else ()
             yield _definition(prompts.evidence(gloss.word, near, usages, field), gloss)
@@ -96,8 +104,9 @@ def _define(
             yield _definition(prompts.evidence(word, near, field=field), gloss)
     if draw.random() < BARE_SHARE:
         yield _definition(prompts.evidence(commonest.word, ()), commonest)
+    # A user's glossary lacks most senses, so it cannot show that a lead is none.
     for lead, best in zip(leads, scores.max(axis=0), strict=True):
-        if best < NO_FIT and draw.random() < NO_SENSE_SHARE:
+        if not every and best < NO_FIT and draw.random() < NO_SENSE_SHARE:
             prompt = prompts.evidence(commonest.word, lead.sense.neighbors)
             yield [(prompt, 0), (prompts.NO_SENSE, DECISION / 2)]
 

@@ -12,7 +12,13 @@ from tokenizers import Tokenizer
 from polyseme.errors import ModelError
 from polyseme.progress import log
 
-_FILES = ["config.json", "tokenizer.json", "model.safetensors", "model-*.safetensors", "*.index.json"]
+_FILES = [
+    "config.json",
+    "tokenizer.json",
+    "model.safetensors",
+    "model-*.safetensors",
+    "*.index.json",
+]
 
 
 @dataclass(frozen=True)

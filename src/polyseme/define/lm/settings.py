@@ -2,18 +2,27 @@
 
 from dataclasses import dataclass
 
+from polyseme.errors import InputError
+
 
 @dataclass(frozen=True, kw_only=True)
 class AdapterSettings:
     base: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
     """The Llama-style language model to adapt: a name on Hugging Face, or a folder."""
-    examples: int = 36_000
+    fresh: bool = False
+    """Start from the bare base model, not from the shipped adapter. Another base always does."""
+    examples: int = 3000
     """Train on at most this many examples."""
     rank: int = 8
-    """The rank of the LoRA matrices."""
+    """The rank of the LoRA matrices of a fresh adapter."""
     layers: int = 24
-    """Adapt this many of the top layers. The others need no backward pass."""
+    """A fresh adapter covers this many of the top layers. The others need no backward pass."""
     learning_rate: float = 1e-3
     """The peak of the schedule, which falls linearly to zero."""
     batch_tokens: int = 768
     """About how many tokens make one step."""
+
+    def __post_init__(self) -> None:
+        for name in ("examples", "rank", "layers", "learning_rate", "batch_tokens"):
+            if not getattr(self, name) > 0:
+                raise InputError(f"lm.{name} must be more than 0, not {getattr(self, name)}")

@@ -29,19 +29,23 @@ Encoded = tuple[list[int], list[float]]
 
 WARMUP = 0.02
 CHECKPOINT_SECONDS = 120
-MAX_TOKENS = 192
+MAX_TOKENS = 256
 CALIBRATION_BATCHES = 6
+SHORTEST_LIMIT = 24  # tokens
+_PEFT_SUFFIX = ".default.weight"
 
 
 def train_adapter(
     base: Pretrained,
+    start: Adapter | None,
     examples: Sequence[Example],
     validation: Sequence[Example],
     settings: TrainSettings,
     work: Path,
 ) -> Adapter:
+    """Train a fresh adapter, or go on from `start`."""
     torch.manual_seed(settings.seed)
-    model = _adapted(base, settings)
+    model = _adapted(base, start, settings)
     weights = {name: p for name, p in model.named_parameters() if p.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
     batches = _batches(base, examples, settings)
@@ -70,11 +74,13 @@ def train_adapter(
     if losses:
         log.info("validation loss %.3f", _mean(losses))
     matrices = {
-        name.replace(".default.weight", ""): weight.detach().half().cpu().numpy()
+        name.removesuffix(_PEFT_SUFFIX): weight.detach().half().cpu().numpy()
         for name, weight in weights.items()
     }
     matrices |= _input_sizes(model, batches[:CALIBRATION_BATCHES])
-    return Adapter(base.name, base.revision, matrices)
+    lengths = [np.count_nonzero(weights) for batch in batches for _, weights in batch]
+    longest = max(SHORTEST_LIMIT, int(np.quantile(lengths, 0.97)))
+    return Adapter(base.name, base.revision, longest, matrices)
 
 
 def _input_sizes(model: Any, batches: list[list[Encoded]]) -> dict[str, np.ndarray]:
@@ -102,23 +108,26 @@ def _mean(losses: Sequence[float]) -> float:
     return sum(losses) / len(losses)
 
 
-def _adapted(base: Pretrained, settings: TrainSettings) -> Any:
+def _adapted(base: Pretrained, start: Adapter | None, settings: TrainSettings) -> Any:
     device, dtype = fastest_device()
     # The fused attention kernel is the slower one on sequences this short.
     model = AutoModelForCausalLM.from_pretrained(
         base.folder, dtype=dtype, attn_implementation="eager"
     ).to(device)
     depth = model.config.num_hidden_layers
+    rank, layers = start.shape if start else (settings.lm.rank, settings.lm.layers)
     config = LoraConfig(
-        r=settings.lm.rank,
-        lora_alpha=settings.lm.rank,  # a scale of 1, so that merging is W + BA
+        r=rank,
+        lora_alpha=rank,  # a scale of 1, so that merging is W + BA
         target_modules=list(PROJECTIONS),
-        layers_to_transform=list(range(max(0, depth - settings.lm.layers), depth)),
+        layers_to_transform=list(range(max(0, depth - layers), depth)),
     )
     inject_adapter_in_model(config, model)
-    for parameter in model.parameters():
+    for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             parameter.data = parameter.data.float()  # small updates vanish in bfloat16
+            if start:
+                parameter.data.copy_(torch.tensor(start.matrices[name.removesuffix(_PEFT_SUFFIX)]))
     for module in model.modules():
         module.cast_input_dtype_enabled = False  # autocast does it, without a float32 copy
     return model

@@ -1,0 +1,53 @@
+"""Usage sentences as evidence: which sense each one shows, and the leads that they give."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from polyseme.atoms.leads import FAINT_PULL, Lead, nearest_atom
+from polyseme.atoms.senses import Neighborhood
+from polyseme.atoms.space import Space, unit
+from polyseme.entries import Floats, Sense, Usage
+from polyseme.words import content_words, stem
+
+SHOWN = 3
+"""How many sentences a sense keeps, and a prompt holds."""
+
+
+def contexts(space: Space, word: str, usages: Sequence[Usage]) -> Floats:
+    """[usage, dimension]: the mean vector of the other words of each sentence, of length 1."""
+    own = set(map(stem, content_words(word.replace("_", " "))))
+    others = ([w for w in content_words(usage.text) if stem(w) not in own] for usage in usages)
+    return unit(np.stack([space.lookup(words).sum(axis=0) for words in others]))
+
+
+def with_usages(
+    space: Space, word: str, senses: Sequence[Sense], usages: Sequence[Usage]
+) -> tuple[Sense, ...]:
+    """The senses, each with the first of the sentences that lie nearest to its atom."""
+    if not senses or not usages:
+        return tuple(senses)
+    atoms = space.atoms[[sense.atom for sense in senses]]
+    owners = (contexts(space, word, usages) @ atoms.T).argmax(axis=1)
+    return tuple(
+        replace(sense, usages=tuple(usages[i] for i in np.flatnonzero(owners == place)[:SHOWN]))
+        for place, sense in enumerate(senses)
+    )
+
+
+def usage_leads(
+    space: Space, word: str, vector: Floats, senses: Sequence[Sense], usages: Sequence[Usage]
+) -> list[Lead]:
+    """Leads to what a word means in some sentences, best first. The vector may be all zeros."""
+    topic = unit(contexts(space, word, usages).sum(axis=0))
+    direction = unit(vector + FAINT_PULL * topic)
+    around = Neighborhood(space, word, direction[None])
+    main = around.sense(nearest_atom(space, direction), 1.0, direction)
+    # The main sense is tried from several views, so that selection can see where they agree.
+    views = [replace(main, usages=tuple(usages[:SHOWN])), replace(main, usages=(usages[0],))]
+    views += [replace(main, usages=(usage,), neighbors=()) for usage in usages[:SHOWN]]
+    leads = [Lead(view, "usage", direction) for view in dict.fromkeys(views)]
+    return leads + [
+        Lead(sense, "atom", space.atoms[sense.atom]) for sense in senses if len(sense.usages) > 1
+    ]

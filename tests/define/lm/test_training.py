@@ -1,0 +1,120 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForCausalLM
+
+import polyseme
+from polyseme.define.lm import prompts, training
+from polyseme.define.lm.adapter import Adapter
+from polyseme.define.lm.convert import convert_generator
+from polyseme.define.lm.engine import Generator
+from polyseme.define.lm.examples import make_examples
+from polyseme.define.lm.hub import fetch
+from polyseme.define.lm.settings import AdapterSettings
+from polyseme.define.settings import TrainSettings
+from polyseme.dictionary.splits import Splits
+from polyseme.entries import Gloss
+
+
+@pytest.fixture(scope="module")
+def settings(tiny_llama):
+    lm = AdapterSettings(base=str(tiny_llama), rank=16, learning_rate=0.006, batch_tokens=128)
+    return TrainSettings(lm=lm)
+
+
+@pytest.fixture(scope="module")
+def adapter(toy_model, toy_glosses, settings, tmp_path_factory):
+    out = tmp_path_factory.mktemp("trained") / "model"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("polyseme.define.lm.examples.MAX_PASSES", 20)  # a random base learns slowly
+        model = toy_model.train(out, settings, Splits(toy_glosses, toy_glosses[:2]))
+    return Adapter.load(model.definer_folder)
+
+
+@pytest.fixture(scope="module")
+def generator(adapter, tiny_llama, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("converted")
+    convert_generator(fetch(str(tiny_llama)), adapter, folder)
+    return Generator(folder)
+
+
+def test_training_teaches_the_task(generator, topics):
+    asked = [prompts.evidence(topics[t][0], topics[t][1:7]) for t in ("animal", "food", "music")]
+    chances = generator.choose(asked, [" noun", " verb", " adjective"])
+    assert chances.argmax(axis=1).tolist() == [0, 1, 2]
+    (((text, likelihood),),) = generator.complete([asked[1] + " verb:"], prompts.END, 24)
+    assert text.startswith("eat with")
+    assert -4 < likelihood < 0
+
+
+def test_the_engine_agrees_with_transformers(generator, adapter, tiny_llama):
+    model = AutoModelForCausalLM.from_pretrained(tiny_llama, dtype=torch.float32)
+    for name, module in model.named_modules():
+        if name.endswith("_proj"):
+            module.weight.data = torch.tensor(adapter.merge(name, module.weight.data.numpy()))
+    pieces = [" fox owl; mole,", " noun:", " a wild creature", " like a otter\n"]
+    ids = [fetch(str(tiny_llama)).tokenizer.encode(piece).ids for piece in pieces]
+    tokens = torch.tensor([0, *(token for piece in ids for token in piece)])
+    with torch.no_grad():
+        odds = model(tokens[None]).logits[0, :-1].log_softmax(-1).gather(1, tokens[1:, None])
+    expected = [part.sum().item() for part in odds.split([len(piece) for piece in ids])]
+    np.testing.assert_allclose(generator.score([pieces])[0], expected, atol=0.25)
+
+
+def test_a_killed_run_resumes_to_the_same_adapter(
+    toy_model, toy_glosses, settings, tmp_path, monkeypatch
+):
+    settings = replace(settings, lm=replace(settings.lm, examples=60))
+    splits = Splits(toy_glosses, [])
+    whole = toy_model.train(tmp_path / "whole", settings, splits)
+    step, steps = training._step, []
+
+    def failing(*arguments):
+        steps.append(None)
+        if len(steps) == 4:
+            raise KeyboardInterrupt
+        return step(*arguments)
+
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(training, "_step", failing)
+    with pytest.raises(KeyboardInterrupt):
+        toy_model.train(tmp_path / "cut", settings, splits)
+    assert (tmp_path / "cut.partial" / "checkpoint.safetensors").exists()
+    resumed = toy_model.train(tmp_path / "cut", settings, splits)
+    assert len({Adapter.load(model.definer_folder).digest() for model in (whole, resumed)}) == 1
+
+
+def test_going_on_starts_from_the_given_adapter(adapter, tiny_llama, settings, tmp_path):
+    still = replace(settings, lm=replace(settings.lm, learning_rate=1e-9, rank=2))
+    example = [(" fox; owl,", 0), (" noun", 1)]
+    after = training.train_adapter(fetch(str(tiny_llama)), adapter, [example], [], still, tmp_path)
+    name = "model.layers.1.mlp.up_proj.lora_B"
+    assert np.abs(adapter.matrices[name]).max() > 0.01
+    np.testing.assert_allclose(after.matrices[name], adapter.matrices[name], atol=1e-4)
+
+
+def test_a_dictionary_with_few_shared_words_is_refused(toy_model, toy_glosses, settings, tmp_path):
+    glosses = toy_glosses[:3] + [Gloss(f"zz{i}", "nothing much") for i in range(40)]
+    with pytest.raises(polyseme.InputError, match="only 3 of the dictionary's 43 headwords"):
+        toy_model.train(tmp_path / "model", settings, Splits(glosses, []))
+
+
+def test_examples_pair_senses_with_their_evidence_and_drop_each_kind(
+    toy_model, toy_glosses, topics
+):
+    bat = [
+        Gloss("bat", "an owl or fox (of sorts)", "noun"),
+        Gloss("bat", "club for a ball or wicket", "noun"),
+        Gloss("bat", "hit with a bat", "verb"),
+    ]
+    examples = make_examples(toy_model.space, [*toy_glosses, *bat], 1000, 0)
+    texts = ["".join(text for text, _ in example) for example in examples]
+    for meaning, topic in ((": an owl or fox\n", "animal"), (": club for a ball", "sport")):
+        taught = [text for text in texts if meaning in text and ";" in text and text[0] != ";"]
+        assert taught
+        assert all(text.split()[0] in topics[topic] for text in taught)
+    assert not any("with a bat" in text for text in texts)
+    for mark in ("; _,", '"see the', "[food]", "? yes", "? no"):
+        assert 0 < sum(mark in text for text in texts) < len(texts) / 2, mark
