@@ -37,7 +37,7 @@ def test_a_resaved_and_resorted_sheet_gives_the_same_scores(filled, scored):
     expected = scored(filled)
     header, *rows = filled
     rows = [[row[0].upper(), *row[1:3], row[3] + ",0", *row[4:]] for row in sorted(rows)]
-    resaved = [["My labels"], [], [name.title() for name in header], *rows, [""] * 6]
+    resaved = [["My labels"], [], [name.title() for name in header], *rows, [""] * 6, ["```"]]
     assert scored(resaved, separator=";") == expected
 
 
@@ -107,3 +107,10 @@ def test_a_label_table_may_have_roman_labels_but_no_bad_total(table):
     assert table("s|bat|a club|a|III||x|2").judgments[0].verdict.label == 3
     with pytest.raises(InputError, match="line 2: senses_total is '0'"):
         table("s|bat|a club|a|1||x|0")
+
+
+def test_a_slip_in_spelling_makes_no_new_sense_or_judge(table):
+    first, second = table("s|bat|one|a|1||club|2", "s|bat|two|a|1E+00||Club.|2").judgments
+    assert first.verdict == second.verdict
+    with pytest.raises(InputError, match="'A' and 'a' differ only in spelling"):
+        table("s|bat|one|a|1||x|2", "s|bat|two|A|1||x|2")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -16,11 +17,12 @@ KEY_COLUMNS = tuple(field.name for field in fields(Output))
 JUDGE_COLUMNS = ("judge", "label", "errors", "sense")
 TABLE_COLUMNS = (*KEY_COLUMNS[:3], *JUDGE_COLUMNS, *KEY_COLUMNS[3:], "judge_kind")
 
-_LABELS = {
-    spelling: label
-    for label, roman in enumerate(("i", "ii", "iii", "iv"), 1)
-    for spelling in (str(label), roman)
-}
+_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
+
+
+def fold(name: str) -> str:
+    """A typed name without the differences of case, spacing and a final stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def row_error(path: Path, record: Record, problem: str) -> InputError:
@@ -52,16 +54,16 @@ def parse_verdict(path: Path, record: Record) -> Verdict | None:
         raise row_error(path, record, "more cells than columns; put a list of several in quotes")
     if not record["label"]:
         return None
-    label = _LABELS.get(re.sub(r"[.,]0+$", "", record["label"].lower()))
-    if label is None:
+    label = _ROMAN.get(fold(record["label"])) or _to_float(record["label"])
+    if label not in _ROMAN.values():
         raise row_error(path, record, f"unknown label {record['label']!r}; use 1, 2, 3 or 4")
     errors = frozenset(re.sub(r"[ _]", "-", name) for name in _parse_list(record["errors"]))
     if unknown := sorted(errors.difference(ERROR_TYPES)):
         known = ", ".join(ERROR_TYPES)
         raise row_error(path, record, f"unknown error type {unknown[0]!r}; use {known}")
     if label == WRONG:
-        return Verdict(label)
-    return Verdict(label, _parse_list(record["sense"]), errors if label > 1 else frozenset())
+        return Verdict(WRONG)
+    return Verdict(int(label), _parse_list(record["sense"]), errors if label > 1 else frozenset())
 
 
 def parse_count(path: Path, record: Record, column: str, least: int) -> int | None:
@@ -77,18 +79,21 @@ def parse_count(path: Path, record: Record, column: str, least: int) -> int | No
 def _parse_number(path: Path, record: Record, column: str) -> float | None:
     if not record[column]:
         return None
-    try:
-        number = float(record[column].replace(",", "."))  # no value here runs to thousands groups
-    except ValueError:
-        number = math.nan
+    number = _to_float(record[column])
     if not math.isfinite(number):
         raise row_error(path, record, f"{column} is {record[column]!r}; use a number or nothing")
     return number
 
 
+def _to_float(cell: str) -> float:
+    try:
+        return float(cell.replace(",", "."))  # no value here runs to thousands groups
+    except ValueError:
+        return math.nan
+
+
 def _parse_list(cell: str) -> frozenset[str]:
-    items = (" ".join(item.split()) for item in re.split("[,;]", clean(cell).casefold()))
-    return frozenset(items) - {"", "-"}
+    return frozenset(map(fold, re.split("[,;]", cell))) - {"", "-"}
 
 
 def read_key(path: Path) -> list[Output]:

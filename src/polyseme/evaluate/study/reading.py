@@ -7,12 +7,13 @@ from pathlib import Path
 from polyseme.errors import InputError
 from polyseme.evaluate.study.columns import (
     TABLE_COLUMNS,
+    fold,
     parse_output,
     parse_verdict,
     read_key,
     row_error,
 )
-from polyseme.evaluate.study.labels import JudgeKind, Judgment, Labels, Output, Verdict
+from polyseme.evaluate.study.labels import JudgeKind, Judgment, Labels, Output, Verdict, grouped
 from polyseme.evaluate.study.sheets import KEY_FILE, SHEETS_FOLDER
 from polyseme.tables import Record, find_records, read_rows
 
@@ -55,6 +56,10 @@ def read_labels(
         judge: stated.get(judge) or _KINDS.get(re.split(r"[\W_]", judge)[0]) or judge_kind
         for judge in sorted({judgment.judge for judgment in judgments})
     }
+    for alike in grouped(judges, fold).values():
+        if len(alike) > 1:
+            names = " and ".join(map(repr, alike))
+            raise InputError(f"the judges {names} differ only in spelling; use one name for each")
     return Labels(judgments, judges)
 
 
@@ -121,7 +126,7 @@ def _join(sheets: dict[Path, list[Record]], key: Path) -> list[Judgment]:
     for path, records in sheets.items():
         for record in records:
             row, verdict = record["id"].lower(), parse_verdict(path, record)
-            if not row and not verdict:
+            if row not in definitions and not verdict:  # a remark, or a code fence
                 continue
             given = verdicts.setdefault(_judge(path, record), {})
             if row not in definitions:
