@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from statistics import fmean
 
@@ -23,14 +23,18 @@ from polyseme.tables import (
 from polyseme.words import clean
 
 MAX_WORD_LENGTH = 500
+BREAK = "¶"
+"""Stands for a line end between the examples in a cell, where a row must stay on one line."""
 
 _REQUIRED = ("word", "definition")
 _HEADERS = {
     "word": "words term terms headword head_word lemma entry lexeme keyword phrase concept name",
     "definition": "definitions def meaning meanings gloss description explanation text output",
     "pos": "part_of_speech partofspeech parts_of_speech word_class p.o.s.",
-    "example": "examples example_sentence usage",
-    "field": "domain subject topic",
+    "example": "examples example_sentence example_sentences usage usages",
+    "field": "domain subject subject_field topic",
+    "related": "synonym synonyms hypernym hypernyms related_terms related_words",
+    "concept_id": "synset synset_id",
 }
 _ALIASES = {alias: name for name, aliases in _HEADERS.items() for alias in aliases.split()}
 _ADD_HEADER = "add a header row that names the columns word and definition"
@@ -52,24 +56,69 @@ def read_glosses(path: str | Path, *, keep_empty: bool = False) -> list[Gloss]:
     path = Path(path)
     if path.suffix.lower() in {".json", ".jsonl", ".xml", ".html"}:
         raise InputError(f"{path} is not a table; pass word and definition as CSV or TSV")
-    records = _records(read_rows(path), path)
+    records = to_records(read_rows(path), str(path))
     if spilt := next((record for record in records if record.spill), None):
         raise InputError(
             f"{path}, line {spilt.line}: more cells than the table has columns; "
             "put quotes around a cell that holds the separator"
         )
+    return to_glosses(records, str(path), keep_empty=keep_empty)
+
+
+def to_records(rows: Sequence[Row], source: str) -> list[Record]:
+    """The rows below the header; with no header, all rows, in the layout that they suggest."""
+    index = find_header(rows)
+    if index is None:
+        header = Row(0, _guess_columns([row for row in rows if _filled(row) > 1], source))
+        return find_records([header, *rows], _REQUIRED, _HEADERS) or []
+    name_columns(rows[index], source)  # refuses a header that can be read in two ways
+    if lost := [above.line for above in rows[:index] if _filled(above) > 1]:
+        log.warning(f"{source}: line {lost[0]} is above the header, and was not read")
+    return find_records(rows[index:], _REQUIRED, _HEADERS, _ALIASES) or []
+
+
+def to_glosses(records: Sequence[Record], source: str, *, keep_empty: bool = False) -> list[Gloss]:
+    """The glosses of some records, with a warning for whatever is not read."""
     kept = [r for r in records if r["word"] and (r["definition"] or keep_empty)]
-    if not kept:
-        raise InputError(f"{path} has no definitions; give each row a word and a definition")
     if orphan := next((r for r in records if r["definition"] and not r["word"]), None):
         raise InputError(
-            f"{path}, line {orphan.line}: a definition with no word; repeat the word on each row"
+            f"{source}, line {orphan.line}: a definition with no word; repeat the word on each row"
         )
-    if len(kept) < len(records):
-        log.warning(f"{path}: rows skipped for having no definition: {len(records) - len(kept):,}")
+    if not kept:
+        raise InputError(f"{source} has no definitions; give each row a word and a definition")
+    if skipped := len(records) - len(kept):
+        log.warning(f"{source}: rows skipped for having no definition: {skipped:,}")
     if unknown := sorted(cell for cell in {r["pos"] for r in kept} if not _is_pos(cell)):
-        log.warning(f"{path}: not read as parts of speech: {', '.join(map(repr, unknown[:5]))}")
+        log.warning(f"{source}: not read as parts of speech: {', '.join(map(repr, unknown[:5]))}")
     return [_gloss(record) for record in kept]
+
+
+def find_header(rows: Sequence[Row]) -> int | None:
+    """The index of the first row that names a word's and a definition's column."""
+    top = enumerate(rows[:HEADER_DEPTH])
+    return next((i for i, row in top if all(_claims(row, name) for name in _REQUIRED)), None)
+
+
+def name_columns(header: Row, source: str) -> dict[str, str]:
+    """For each column that a header has, the cell that names it: `{"word": "Term"}`."""
+    claims = {name: cells for name in _HEADERS if (cells := _claims(header, name))}
+    for name, cells in claims.items():
+        if name in _REQUIRED and len(cells) > 1:
+            raise InputError(
+                f"{source}, line {header.line}: {cells[0]!r} and {cells[1]!r} could both hold "
+                f"the {name}; name only the right one {name}"
+            )
+    return {name: cells[0] for name, cells in claims.items()}
+
+
+def tidy(text: str) -> str:
+    """Text on one line, with single spaces and composed accents."""
+    return clean(" ".join(text.split()))
+
+
+def tidy_all(texts: Iterable[str]) -> tuple[str, ...]:
+    """The distinct tidy texts that are not blank, in their order."""
+    return tuple(dict.fromkeys(filter(None, map(tidy, texts))))
 
 
 def part_of_speech(spelling: str) -> str | None:
@@ -99,11 +148,15 @@ def read_words(path: str | Path) -> list[str]:
 
 
 def _gloss(record: Record) -> Gloss:
-    word, text, example, field = (
-        clean(" ".join(record[name].split())) for name in (*_REQUIRED, "example", "field")
+    return Gloss(
+        word=tidy(record["word"]),
+        text=tidy(record["definition"]),
+        pos=part_of_speech(record["pos"]),
+        examples=tidy_all(re.split(f"[\n{BREAK}]", record["example"])),
+        field=tidy(record["field"]) or None,
+        related=tidy_all(re.split(r"[\n,;|]", record["related"])),
+        concept=tidy(record["concept_id"]) or None,
     )
-    examples = (example,) if example else ()
-    return Gloss(word, text, part_of_speech(record["pos"]), examples, field or None)
 
 
 def _parts(spelling: str) -> list[str]:
@@ -118,17 +171,6 @@ def _is_pos(cell: str) -> bool:
     return len(parts) <= 3 and any(_POS.get(part) == part for part in parts)  # "mass noun"
 
 
-def _records(rows: Sequence[Row], path: Path) -> list[Record]:
-    for index, row in enumerate(rows[:HEADER_DEPTH]):
-        if all(_claims(row, name) for name in _REQUIRED):
-            _check_header(row, path)
-            if lost := [above.line for above in rows[:index] if _filled(above) > 1]:
-                log.warning(f"{path}: line {lost[0]} is above the header, and was not read")
-            return find_records(rows[index:], _REQUIRED, _HEADERS, _ALIASES) or []
-    header = Row(0, _guess_columns([row for row in rows if _filled(row) > 1], path))
-    return find_records([header, *rows], _REQUIRED, _HEADERS) or []
-
-
 def _filled(row: Row) -> int:
     return sum(map(bool, row.cells))
 
@@ -139,20 +181,11 @@ def _claims(row: Row, name: str) -> list[str]:
     return exact or [cell for cell in row.cells if _ALIASES.get(column_name(cell)) == name]
 
 
-def _check_header(header: Row, path: Path) -> None:
-    for name in _REQUIRED:
-        if len(claims := _claims(header, name)) > 1:
-            raise InputError(
-                f"{path}, line {header.line}: {claims[0]!r} and {claims[1]!r} could both hold "
-                f"the {name}; name only the right one {name}"
-            )
-
-
-def _guess_columns(rows: Sequence[Row], path: Path) -> tuple[str, ...]:
+def _guess_columns(rows: Sequence[Row], source: str) -> tuple[str, ...]:
     """A name for each column of a table with no header. Empty columns get none."""
     if not rows:
         raise InputError(
-            f"{path} has no row with both a word and a definition; "
+            f"{source} has no row with both a word and a definition; "
             "separate them with tabs, commas or semicolons"
         )
     # The commonest last cell sets the width, so that a stray separator is reported on its line.
@@ -163,11 +196,11 @@ def _guess_columns(rows: Sequence[Row], path: Path) -> tuple[str, ...]:
     names = _layout([columns[index] for index in used])
     if _looks_like_header(rows):
         raise InputError(
-            f"{path}, line {rows[0].line}: {', '.join(filter(None, rows[0].cells))!r} looks like "
+            f"{source}, line {rows[0].line}: {', '.join(filter(None, rows[0].cells))!r} looks like "
             "a header; name its columns word and definition"
         )
     if not names:
-        raise InputError(f"{path}: cannot tell what its {len(used)} columns hold; {_ADD_HEADER}")
+        raise InputError(f"{source}: cannot tell what its {len(used)} columns hold; {_ADD_HEADER}")
     named = dict(zip(used, names, strict=True))
     return tuple(named.get(index, "") for index in range(width))
 

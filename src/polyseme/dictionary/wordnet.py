@@ -85,9 +85,14 @@ def parse_gloss(gloss: str) -> tuple[list[str], tuple[str, ...]]:
         head, _, example = head.rpartition(";")
         rest = f'"{example}{rest}'
     head = _BRACKETED_EXAMPLE.sub("", _LEAD_IN.sub("", head) if rest else head)
-    texts = [part.strip(" ,:") for part in re.split(r";(?![^(]*\))", head)]
     examples = [example.strip("; ") for example in re.findall(r'"([^"]+)"', rest)]
-    return list(filter(None, texts)), tuple(filter(None, examples))
+    return split_wordings(head), tuple(filter(None, examples))
+
+
+def split_wordings(definition: str) -> list[str]:
+    """The ways of saying one thing that a wordnet joins with semicolons, outside brackets."""
+    parts = (part.strip(" ,:") for part in re.split(r";(?![^(]*\))", definition))
+    return list(filter(None, parts))
 
 
 def _read_synsets(path: Path) -> Iterator[tuple[str, _Synset]]:

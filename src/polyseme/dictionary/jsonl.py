@@ -1,0 +1,91 @@
+"""JSON Lines: a gloss on each line, polyseme's own entries, or Wiktextract's."""
+
+import json
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from typing import Any, BinaryIO
+
+from polyseme.dictionary.table import name_columns, to_glosses
+from polyseme.dictionary.wiktextract import is_wiktextract, read_wiktextract
+from polyseme.entries import Gloss
+from polyseme.errors import InputError
+from polyseme.tables import Record, Row
+
+MAX_LINE_BYTES = 32 << 20
+
+
+def read_jsonl(file: BinaryIO, source: str) -> list[Gloss]:
+    """The glosses of a stream, whose first line shows which kind it is."""
+    objects = _objects(file, source)
+    if (first := next(objects, None)) is None:
+        raise InputError(f"{source} is empty; give each line a word and a definition")
+    lines = chain([first], objects)
+    if is_wiktextract(first[1]):
+        return read_wiktextract(lines, source)
+    return to_glosses(list(_records(lines, source)), source)
+
+
+def _objects(file: BinaryIO, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
+        place = f"{source}, line {number}"
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(f"{place}: over {MAX_LINE_BYTES >> 20} MiB; put one entry on a line")
+        try:
+            text = line.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            raise InputError(f"{place}: not UTF-8 text; save the file as UTF-8") from None
+        if not text.strip():
+            continue
+        try:
+            data = json.loads(text)
+        except (ValueError, RecursionError):
+            data = None
+        if not isinstance(data, dict):
+            raise InputError(
+                f"{place}: not one whole JSON object; put one on a line, with no list around them"
+            )
+        yield number, data
+
+
+def _records(lines: Iterator[tuple[int, dict[str, Any]]], source: str) -> Iterator[Record]:
+    """A record for each definition. Keys are understood as a table's headers are."""
+    known: dict[tuple[str, ...], dict[str, str]] = {}
+
+    def named(data: Mapping[str, Any], line: int) -> dict[str, Any]:
+        if (keys := tuple(data)) not in known:
+            known[keys] = name_columns(Row(line, keys), source)
+        return {name: data[key] for name, key in known[keys].items()}
+
+    for line, data in lines:
+        entry = named(data, line)
+        if "word" not in entry:
+            raise InputError(f'{source}, line {line}: no key names the word; call it "word"')
+        if entry["word"] is None and "definitions" in data:  # the entry of a bare vector
+            continue
+        found = entry.pop("definition", None)
+        for item in found if found and isinstance(found, list) else [found]:
+            own = named(item, line) if isinstance(item, dict) else {"definition": item}
+            values = entry | own | {"word": entry["word"]}
+            try:
+                yield Record(line, {name: _text(value) for name, value in values.items()})
+            except (TypeError, RecursionError):
+                raise InputError(
+                    f"{source}, line {line}: an object stands where text belongs; "
+                    "give each value as text, or as a list of texts"
+                ) from None
+
+
+def _text(value: Any) -> str:
+    """A value as a table's cell would hold it, with the items of a list on a line each."""
+    match value:
+        case None:
+            return ""
+        case str():
+            return value.strip()
+        case list():
+            return "\n".join(" ".join(_text(item).split()) for item in value).strip()
+        case {"text": text} | {"word": text}:
+            return _text(text)
+        case dict():
+            raise TypeError(value)
+    return json.dumps(value)  # the headwords `true` and `404`, written without quotes

@@ -1,0 +1,58 @@
+"""Excel workbooks, whose sheets are read as tables."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any, BinaryIO
+
+from polyseme.dictionary.table import find_header, to_glosses, to_records
+from polyseme.entries import Gloss
+from polyseme.errors import InputError
+from polyseme.progress import log
+from polyseme.tables import Row
+
+
+def read_workbook(file: BinaryIO, source: str) -> list[Gloss]:
+    """The glosses on every visible sheet with a header, or else on the first that is filled."""
+    sheets = {title: rows for title, rows in _sheets(file, source).items() if rows}
+    if not sheets:
+        raise InputError(f"{source} has no filled sheet; give each row a word and a definition")
+    headed = {title: at for title, rows in sheets.items() if (at := find_header(rows)) is not None}
+    chosen = [title for title, at in headed.items() if sheets[title][at + 1 :]] or [*sheets][:1]
+    if others := [title for title in sheets if title not in chosen]:
+        log.warning(
+            f"{source}: sheets skipped for having no rows under the headers word and definition: "
+            + ", ".join(map(repr, others))
+        )
+    glosses = []
+    for title in chosen:
+        place = f"{source}, sheet {title!r}"
+        glosses += to_glosses(to_records(sheets[title], place), place)
+    return glosses
+
+
+def _sheets(file: BinaryIO, source: str) -> dict[str, list[Row]]:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and rules that it drops
+            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+            return {s.title: list(_rows(s)) for s in book.worksheets if s.sheet_state == "visible"}
+    except Exception as error:  # the zip, the XML parser and openpyxl's own checks share no base
+        raise InputError(
+            f"{source} is not a whole .xlsx workbook, or has a password; "
+            "open it and save it again as .xlsx or CSV"
+        ) from error
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs state a size of one cell, which would end the reading
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if any(cells := tuple(map(_text, values))):
+            yield Row(number, cells)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):  # a spreadsheet makes one of the typed word `true`
+        return str(value).lower()
+    # openpyxl leaves a carriage return as the file spells it.
+    return "" if value is None else str(value).replace("_x000D_", "").strip()
