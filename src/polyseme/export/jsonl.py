@@ -1,0 +1,12 @@
+"""JSON Lines, the one format that holds all of an entry."""
+
+import json
+from typing import BinaryIO
+
+from polyseme.export.glossary import Glossary, send, spell_controls
+
+
+def write_jsonl(glossary: Glossary, file: BinaryIO) -> None:
+    extra = {"field": glossary.field} if glossary.field else {}
+    lines = (json.dumps(entry.to_dict() | extra, ensure_ascii=False) for entry in glossary.entries)
+    send((spell_controls(line) + "\n" for line in lines), file)

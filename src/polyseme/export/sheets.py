@@ -1,0 +1,97 @@
+"""The formats for spreadsheets, with a row for each definition: CSV, TSV and xlsx."""
+
+import codecs
+from collections.abc import Iterable
+from typing import Any, BinaryIO
+
+from polyseme.dictionary.table import BREAK
+from polyseme.entries import Definition, Entry
+from polyseme.export.glossary import Glossary, confidence, headword, place, send
+from polyseme.progress import log
+from polyseme.tables import Cell, format_table
+
+MAX_CELL_LENGTH = 32_767
+"""Excel's limit."""
+
+_WIDTHS = {
+    "word": 20,
+    "pos": 10,
+    "definition": 60,
+    "status": 16,
+    "confidence": 11,
+    "neighbors": 36,
+    "usages": 60,
+    "usage_sources": 28,
+    "field": 16,
+    "base_form": 14,
+}
+_COLUMNS = tuple(_WIDTHS)
+
+
+def write_csv(glossary: Glossary, file: BinaryIO) -> None:
+    file.write(codecs.BOM_UTF8)  # without which Excel does not read the file as UTF-8
+    send([format_table([_COLUMNS])], file)
+    send((format_table(_rows(entry, glossary.field)) for entry in glossary.entries), file)
+
+
+def write_tsv(glossary: Glossary, file: BinaryIO) -> None:
+    """Each row is one line, for the tools that split a file at tabs and line ends."""
+    send([format_table([_COLUMNS], "\t")], file)
+    tables = (_rows(entry, glossary.field, f" {BREAK} ") for entry in glossary.entries)
+    send((format_table(rows, "\t") for rows in tables), file)
+
+
+def write_xlsx(glossary: Glossary, file: BinaryIO) -> None:
+    from openpyxl import Workbook
+    from openpyxl.styles import Alignment, Font
+    from openpyxl.utils import get_column_letter
+
+    rows = [row for entry in glossary.entries for row in _rows(entry, glossary.field)]
+    book = Workbook(write_only=True)
+    book.properties.creator, book.properties.title = "polyseme", glossary.title
+    sheet = book.create_sheet("Glossary")
+    sheet.freeze_panes = "B2"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{len(rows) + 1}"
+    for number, width in enumerate(_WIDTHS.values(), 1):
+        sheet.column_dimensions[get_column_letter(number)].width = width
+    sheet.append(_cells(sheet, _COLUMNS, font=Font(bold=True)))
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for row in rows:
+        if any(len(str(value)) > MAX_CELL_LENGTH for value in row):
+            log.warning(f"{row[0]!r:.40}: a cell was cut at {MAX_CELL_LENGTH:,} characters")
+        sheet.append(_cells(sheet, row, alignment=wrapped))
+    book.save(file)
+
+
+def _rows(entry: Entry, field: str | None, between: str = "\n") -> list[list[Cell]]:
+    """An entry with no definition keeps a row, so that its word is not lost."""
+    shared: dict[str, Cell] = {"word": headword(entry), "field": field}
+    shared["base_form"] = entry.base_form
+    records = [shared | _record(definition, between) for definition in entry.definitions]
+    return [[record.get(name) for name in _COLUMNS] for record in records or [shared]]
+
+
+def _record(definition: Definition, between: str) -> dict[str, Cell]:
+    places = [place(usage) for usage in definition.usages]
+    return {
+        "pos": definition.pos,
+        "definition": definition.text,
+        "status": definition.status,
+        "confidence": float(confidence(definition)),
+        "neighbors": ", ".join(definition.neighbors) or None,
+        "usages": between.join(usage.text for usage in definition.usages) or None,
+        "usage_sources": between.join(places) if any(places) else None,
+    }
+
+
+def _cells(sheet: Any, values: Iterable[Cell], **style: Any) -> list[Any]:
+    from openpyxl.cell import WriteOnlyCell
+
+    cells = [WriteOnlyCell(sheet, value) for value in values]
+    for cell in cells:
+        for name, setting in style.items():
+            setattr(cell, name, setting)
+        if isinstance(cell.value, str):
+            cell.data_type = "s"  # openpyxl takes `=1+1` for a formula, and `#N/A` for an error
+            cell.quotePrefix = True  # so that it is still text after the cell has been edited
+    return cells
