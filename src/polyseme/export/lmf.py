@@ -43,9 +43,9 @@ def write_lmf(glossary: Glossary, file: BinaryIO) -> None:
         lexicon.append(xml.LexicalEntry(lemma, senses, id=_id("entry", word, pos)))
         for text, definition in definitions.items():
             synsets[pos, text].append(definition)
-    for (pos, text), definitions in synsets.items():
+    for (pos, text), shared in synsets.items():
         # A shared text counts as reviewed only when it has been for each of its words.
-        status = min((item.status for item in definitions), key=lambda s: s != "machine-written")
+        status = min((item.status for item in shared), key=lambda s: s != "machine-written")
         wording = xml.Definition(text, status=status)
         lexicon.append(xml.Synset(wording, id=_id("synset", pos, text), ili="", partOfSpeech=pos))
     write_xml(xml.LexicalResource(lexicon), file, _DOCTYPE)
