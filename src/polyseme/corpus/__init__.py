@@ -1,0 +1,7 @@
+"""Reading a user's documents: vectors, terms, usage sentences and the field."""
+
+from polyseme.corpus.index import Corpus
+from polyseme.corpus.reading import read_corpus
+from polyseme.corpus.settings import CorpusSettings
+
+__all__ = ["Corpus", "CorpusSettings", "read_corpus"]

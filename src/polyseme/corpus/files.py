@@ -1,0 +1,164 @@
+"""Finding the documents of a corpus, and handing each to the reader of its format."""
+
+import gzip
+import os
+import zipfile
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections import Counter
+from collections.abc import Callable, Iterator
+from io import BytesIO
+from pathlib import Path
+from typing import IO, Any
+
+from polyseme.corpus.markup import html_blocks, markdown_blocks
+from polyseme.corpus.office import docx_blocks, pdf_blocks
+from polyseme.corpus.plain import plain_blocks
+from polyseme.corpus.sentences import Block, Sentence, sentences
+from polyseme.errors import InputError
+from polyseme.progress import log, progress
+
+MAX_MARKUP = 20_000_000
+"""Characters of one Markdown or HTML file, which is parsed whole. Plain text has no limit."""
+MAX_OFFICE = 200_000_000
+"""Bytes of one PDF, or of one DOCX when it is unpacked."""
+
+_READERS: dict[str, Callable[[Any], Iterator[Block]]] = {
+    **dict.fromkeys(("", ".txt", ".text", ".rst", ".rest"), plain_blocks),
+    **dict.fromkeys((".md", ".markdown", ".mdx"), markdown_blocks),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), html_blocks),
+    ".pdf": pdf_blocks,
+    ".docx": docx_blocks,
+}
+_REMEDY = "pass UTF-8 text, Markdown, reStructuredText, HTML, or PDF or DOCX files that hold text"
+
+
+class _SkipError(Exception):
+    """Carries the cause for which a file is not read."""
+
+
+class _Skips:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.examples: dict[str, str] = {}
+
+    def add(self, cause: str, name: str) -> None:
+        self.counts[cause] += 1
+        self.examples.setdefault(cause, name)
+
+    def __str__(self) -> str:
+        return ", ".join(
+            f"{count:,} {cause} ({self.examples[cause]}{', ...' * (count > 1)})"
+            for cause, count in self.counts.most_common()
+        )
+
+
+def read_documents(path: Path) -> Iterator[tuple[str, Sentence]]:
+    """Each sentence under a path, with the name of its file. Skipped files are logged."""
+    skips, read = _Skips(), 0
+    files = _find(path, skips)
+    with progress("Reading documents", len(files)) as advance:
+        for file in files:
+            name, found = _name(file, path), False
+            try:
+                for sentence in sentences(_blocks(file)):
+                    found = True
+                    yield name, sentence
+                if not found:
+                    skips.add("with no prose", name)
+            except _SkipError as skip:
+                skips.add(str(skip), name)
+            read += found
+            advance(1)
+    if not read:
+        cause = f"no text that can be read (files skipped: {skips})" if skips.counts else "no files"
+        raise InputError(f"the corpus {path} has {cause}; {_REMEDY}")
+    if skips.counts:
+        log.warning("%s: files read: %s; skipped: %s", path, f"{read:,}", skips)
+
+
+def _find(path: Path, skips: _Skips) -> list[Path]:
+    if path.is_file():
+        return [path]
+    if not path.is_dir():
+        problem = "is not a file or a folder" if path.exists() else "does not exist"
+        raise InputError(f"the corpus {path} {problem}; check the path")
+
+    def unreadable(error: OSError) -> None:
+        skips.add("unreadable", _name(Path(error.filename), path))
+
+    files: dict[str, Path] = {}
+    visited = set()
+    for folder, folders, names in os.walk(path, onerror=unreadable, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for file in (Path(folder, name) for name in sorted(names) if not name.startswith(".")):
+            files.setdefault(os.path.realpath(file), file)
+    return list(files.values())
+
+
+def _name(file: Path, corpus: Path) -> str:
+    name = file.name if file == corpus else file.relative_to(corpus).as_posix()
+    return os.fsencode(name).decode("utf-8", "replace")
+
+
+def _blocks(file: Path) -> Iterator[Block]:
+    name = file.name.lower().removesuffix(".gz")
+    if name.endswith(".md.txt"):  # as Sphinx names the sources that it publishes
+        name = name.removesuffix(".txt")
+    reader = _READERS.get(Path(name).suffix)
+    if not file.is_file() or not os.access(file, os.R_OK):
+        raise _SkipError("unreadable")
+    try:
+        if reader in (pdf_blocks, docx_blocks):
+            yield from reader(_office_bytes(file, zipped=reader is docx_blocks))
+            return
+        _refuse_binary(file)
+        if reader is None:
+            raise _SkipError("of unknown type")
+        _check_text(file, None if reader is plain_blocks else MAX_MARKUP)
+        with _open(file, "rt", "utf-8-sig") as text:
+            yield from reader(text)
+    except (_SkipError, ImportError):
+        raise
+    except UnicodeDecodeError:
+        raise _SkipError("not UTF-8") from None
+    except Exception as error:  # each library has its own errors for a damaged file
+        log.debug("%s: %r", file, error)
+        raise _SkipError("broken or locked") from error
+
+
+def _open(file: Path, mode: str, encoding: str | None = None) -> IO[Any]:
+    opener: Callable[..., Any] = gzip.open if file.suffix.lower() == ".gz" else open
+    return opener(file, mode, encoding=encoding)
+
+
+def _refuse_binary(file: Path) -> None:
+    with _open(file, "rb") as stream:
+        head = stream.read(4096)
+    if b"\0" in head and not head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        raise _SkipError("binary")
+
+
+def _check_text(file: Path, limit: int | None) -> None:
+    """Decode a file once beforehand, so that it is read whole or not at all."""
+    size = 0
+    with _open(file, "rt", "utf-8-sig") as text:
+        while chunk := text.read(1 << 20):
+            size += len(chunk)
+            if limit and size > limit:
+                raise _SkipError("too large")
+
+
+def _office_bytes(file: Path, zipped: bool) -> bytes:
+    with _open(file, "rb") as stream:
+        data: bytes = stream.read(MAX_OFFICE + 1)
+    size = len(data)
+    if zipped and size <= MAX_OFFICE:
+        with zipfile.ZipFile(BytesIO(data)) as archive:
+            size = sum(member.file_size for member in archive.infolist())
+    if size > MAX_OFFICE:
+        raise _SkipError("too large")
+    return data
