@@ -1,7 +1,6 @@
 """The settings of the paper's LSTM models. Where the paper gives a value, that is the default."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 from polyseme.errors import InputError
 
@@ -32,8 +31,12 @@ class LstmSettings:
     """The most words that definitions can be written with."""
     max_tokens: int = 24
     """Longer definitions are left out of training, and none longer is written."""
-    precision: Literal["auto", "bf16", "fp32"] = "auto"
-    """The arithmetic of training. `auto` is bf16 where the hardware has it."""
+    guidance: float = 0.8
+    """In decoding, add this share of what the word's vector contributes. 0 is plain decoding."""
+    repeat_words: bool = False
+    """In decoding, let a definition use a content word twice."""
+    bf16: bool = True
+    """Train in bf16 where the hardware has it."""
 
     def __post_init__(self) -> None:
         for name in ("epochs", "units", "learning_rate", "batch", "vocabulary", "max_tokens"):
@@ -41,7 +44,8 @@ class LstmSettings:
             self._require(value is None or value > 0, name, "above 0")
         self._require(0 <= self.dropout < 1, "dropout", "at least 0 and under 1")
         self._require(0 < self.decay <= 1, "decay", "above 0 and at most 1")
-        self._require(self.regularizer_weight >= 0, "regularizer_weight", "at least 0")
+        for name in ("regularizer_weight", "guidance"):
+            self._require(getattr(self, name) >= 0, name, "at least 0")
 
     def _require(self, holds: bool, name: str, rule: str) -> None:
         if not holds:

@@ -1,0 +1,1 @@
+"""The paper's experiments: its comparison of systems and its two pictures."""
