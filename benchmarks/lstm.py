@@ -11,19 +11,26 @@ import torch
 from torch.nn import functional
 
 import polyseme
+from polyseme.define.lstm.examples import written
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.lstm.trainer import Trainer, perplexity, usable
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.splits import split, with_vectors
 
 
+def every_step(stack: torch.nn.Module, arguments: tuple) -> tuple:
+    """Makes an LSTM run over the whole padded batch, as a plain loop does."""
+    steps, needed = arguments
+    return steps, torch.ones_like(needed)
+
+
 def plain_step(trainer: Trainer, chosen: np.ndarray) -> None:
     network, batch = trainer.network.train(), trainer.examples.batch(chosen, trainer.device)
     atom, _ = network.match(batch, 1.0)
-    states, _ = network.read(batch.word, batch.tokens[:-1])
+    states = network.states(batch.word, batch.tokens)
     v = network.inputs(batch.word, atom, batch.pos, batch.spelling).expand(len(states), -1, -1)
     logits = network.logits(network.gate(states, v, network.gate.from_inputs(v)))
-    targets = batch.tokens.masked_fill(~batch.written, -100)
+    targets = batch.tokens.masked_fill(~written(batch.tokens), -100)
     loss = functional.cross_entropy(logits.flatten(0, 1), targets.flatten())
     trainer.optimizer.zero_grad()
     loss.backward()
@@ -54,15 +61,18 @@ def main(*, model: Path | None = None, steps: int = 100, seed: int = 0) -> None:
 
     ours = start()
     validation = ours.encode(usable(splits.validation, settings, "validation"))
-    buckets = ours.encode([glosses[i] for i in chosen]).buckets(settings.batch, random)
-    batches = [chosen[bucket] for bucket in buckets]
+    places = ours.encode([glosses[i] for i in chosen]).batches(settings.batch, random)
+    batches = [chosen[batch] for batch in places]
     seconds = {"ours": our_pass(ours, batches, regularize=False)}
     perplexities = {"ours": perplexity(ours.average, validation)}
     warm = our_pass(ours, batches, regularize=False)
     regularized = our_pass(ours, batches, regularize=True)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # before the plain loop's
 
-    plain, began = start(), time.perf_counter()
+    plain = start()
+    for stack in (plain.network.lstm, plain.network.matcher.encoder):
+        stack.register_forward_pre_hook(every_step)
+    began = time.perf_counter()
     for batch in np.array_split(chosen, math.ceil(len(chosen) / settings.batch)):
         plain_step(plain, batch)
     seconds["plain"] = time.perf_counter() - began

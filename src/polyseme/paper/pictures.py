@@ -4,6 +4,7 @@ import math
 import textwrap
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -19,7 +20,7 @@ MAX_PANELS = 12
 
 _FORMATS = (".png", ".svg", ".pdf")
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999")
-_PLAIN_TEXT = {"text.parse_math": False}  # definitions hold dollar signs
+_PLAIN_TEXT: dict[Any, bool] = {"text.parse_math": False}  # texts may hold dollar signs
 
 
 @matplotlib.rc_context(_PLAIN_TEXT)
@@ -38,7 +39,7 @@ def draw_matching(traces: Sequence[MatchTrace]) -> Figure:
         for slot, sense in enumerate(trace.senses):
             colour, label = _COLOURS[slot % len(_COLOURS)], _atom_label(sense)
             axes.bar(epochs, weights[:, slot], bottom=below[:, slot], color=colour, label=label)
-        axes.set_title(textwrap.fill(f"“{trace.text}”", 42, max_lines=3), fontsize=9.5)
+        axes.set_title(textwrap.fill(f"“{trace.text}”", 38, max_lines=3), fontsize=9.5)
         axes.set(xlabel="epoch", ylabel="" if place % columns else "weight", ylim=(0, 1))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.spines[["top", "right"]].set_visible(False)
@@ -56,20 +57,25 @@ def draw_matching(traces: Sequence[MatchTrace]) -> Figure:
 @matplotlib.rc_context(_PLAIN_TEXT)
 def draw_gates(traces: Sequence[GateTrace]) -> Figure:
     """A heat map for each definition of one word: the gate's inputs by the tokens written."""
-    inputs, longest = list(traces[0].contributions), max(len(trace.tokens) for trace in traces)
-    size = max(9, 3 + 0.62 * longest), 0.7 + len(traces) * (1 + 0.22 * len(inputs))
-    figure = Figure(figsize=size, layout="constrained")
+    inputs = list(traces[0].contributions)
+    # Each column is as wide as its token, in letters.
+    edges = [np.cumsum([0, *(max(4, len(token)) + 1.5 for token in t.tokens)]) for t in traces]
+    longest = max(edge[-1] for edge in edges)
+    size = max(9, 2.6 + 0.075 * longest), 0.7 + len(traces) * (0.7 + 0.22 * len(inputs))
+    figure = Figure(figsize=size)
+    figure.set_layout_engine("constrained", h_pad=0.08)
     limit = max(float(np.abs(list(trace.contributions.values())).max()) for trace in traces) or 1
-    for place, trace in enumerate(traces, 1):
+    for place, (trace, edge) in enumerate(zip(traces, edges, strict=True), 1):
         axes = figure.add_subplot(len(traces), 1, place)
-        values = np.array(list(trace.contributions.values()))
-        image = axes.imshow(values, cmap="RdBu", vmin=-limit, vmax=limit, aspect="auto")
+        values, centres = np.array(list(trace.contributions.values())), (edge[1:] + edge[:-1]) / 2
+        rows = np.arange(len(inputs) + 1) - 0.5
+        image = axes.pcolormesh(edge, rows, values, cmap="RdBu", vmin=-limit, vmax=limit)
         for (row, column), value in np.ndenumerate(values):
-            colour = "white" if abs(value) > 0.6 * limit else "black"
-            axes.text(column, row, f"{value:z.1f}", ha="center", va="center", size=8, color=colour)
-        axes.set_xticks(range(len(trace.tokens)), [*trace.tokens[:-1], "(end)"], size=9)
+            colour, text = "white" if abs(value) > 0.6 * limit else "black", f"{value:z.1f}"
+            axes.text(centres[column], row, text, ha="center", va="center", size=8, color=colour)
+        axes.set_xticks(centres, [*trace.tokens[:-1], "(end)"], size=9)
         axes.set_yticks(range(len(inputs)), inputs, size=9)
-        axes.set_xlim(-0.5, longest - 0.5)
+        axes.set(xlim=(0, longest), ylim=(rows[-1], rows[0]))
         axes.tick_params(length=0)
         axes.set_frame_on(False)
         if trace.sense:

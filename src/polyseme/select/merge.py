@@ -31,12 +31,4 @@ def _alike(one: Candidate, other: Candidate) -> bool:
 
 def _definition(group: Sequence[Candidate]) -> Definition:
     ranked = sorted(group, key=lambda candidate: -candidate.likelihood)
-    best = ranked[0]
-    confidence = math.exp(best.likelihood)
-    if best.sense is None:
-        return Definition(best.pos, best.text, confidence)
-    atoms = tuple(dict.fromkeys(member.sense.atom for member in ranked if member.sense))
-    sense = best.sense
-    return Definition(
-        best.pos, best.text, confidence, atoms, sense.weight, sense.neighbors, sense.usages
-    )
+    return Definition.of(ranked, math.exp(ranked[0].likelihood))

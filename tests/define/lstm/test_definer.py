@@ -30,7 +30,7 @@ def tiny():
 def log_probability(network, word, tokens):
     targets = torch.tensor([*tokens, END])[:, None]
     gated, _ = network(Batch(word, torch.zeros(1, 1, 8), torch.zeros(1), torch.zeros(1), targets))
-    return network.logits(gated).log_softmax(2)[:, 0].gather(1, targets).sum().item()
+    return network.logits(gated).log_softmax(1).gather(1, targets).sum().item()
 
 
 def test_a_wide_beam_ranks_every_text_as_the_training_path_does(tiny):

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from polyseme.define.lstm.examples import NO_ATOM, Examples
-from polyseme.define.lstm.layers import FREQUENT, Gate
+from polyseme.define.lstm.layers import FREQUENT, CharacterCnn, Gate, Stack
 from polyseme.define.lstm.lexicon import BLANK, END, SPELLING, UNKNOWN, Lexicon, definition_tokens
 from polyseme.define.lstm.matcher import gumbel_softmax, temperature
 from polyseme.define.lstm.network import Network
@@ -33,6 +33,23 @@ def test_the_gate_is_the_papers():
     c = (torch.cat([r * v, h], 2) @ wh.T + gate.gated_to_candidate.bias).tanh()
     torch.testing.assert_close(gate(h, v, gate.from_inputs(v)), (1 - z) * h + z * c)
     assert gate.shut(torch.ones(1, 5), "atom").tolist() == [[1, 1, 1, 0, 0]]
+
+
+def test_the_character_cnn_is_a_convolution_over_embeddings():
+    cnn, spelling = CharacterCnn(9, 20), torch.randint(1, 9, (3, SPELLING))
+    letters = cnn.embedding(spelling).transpose(1, 2)
+    plain = torch.cat([scan(letters).amax(2) for scan in cnn.filters], 1).tanh()
+    torch.testing.assert_close(cnn(spelling), plain)
+
+
+@pytest.mark.parametrize("longest_first", [True, False])
+def test_dropping_ended_rows_changes_no_state(longest_first):
+    stack, steps = Stack(3, 4, 0.5).eval(), torch.randn(25, 200, 3)
+    lengths = torch.arange(200, 0, -1) ** 3 // 340_000 + 1
+    needed = torch.arange(25)[:, None] < (lengths if longest_first else lengths.flip(0))
+    states = stack(steps, needed)
+    torch.testing.assert_close(states[needed], stack.advance(steps)[0][needed])
+    assert states[20, -1].any() != longest_first
 
 
 @pytest.mark.parametrize(
@@ -81,11 +98,11 @@ def test_the_sampled_softmax_is_close_to_the_full_one():
     lexicon = Lexicon([str(i) for i in range(5000)], "")
     network = Network("w2def", LstmSettings(units=16), lexicon, 16)
     network.initialise(torch.randn(5000, 16) / 4, 20_000 // torch.arange(1, 5001))
-    gated, targets = torch.randn(3, 8, 16) / 4, torch.randint(5000, (3, 8))
+    gated, targets = torch.randn(24, 16) / 4, torch.randint(5000, (24,))
     sampled, columns = sampled_log_probabilities(network, gated, targets)
-    full = network.logits(gated).log_softmax(2).gather(2, targets[..., None])
-    assert sampled.shape[2] < 2000
-    torch.testing.assert_close(sampled.gather(2, columns[..., None]), full, atol=0.03, rtol=0)
+    full = network.logits(gated).log_softmax(1).gather(1, targets[:, None])
+    assert sampled.shape[1] < 2000
+    torch.testing.assert_close(sampled.gather(1, columns[:, None]), full, atol=0.03, rtol=0)
 
 
 def test_the_regularizer_is_its_formula():
@@ -95,18 +112,19 @@ def test_the_regularizer_is_its_formula():
     regularizer = Regularizer(truth, 5)
     regularizer.refresh(drawn)
     assert regularizer.repeat_ratios[:, 1].tolist() == [2, 2, 0]  # clipped
-    # After token 2, the samples have 4 times 50 tokens; the dictionary would end half of those.
+    # In the samples, 200 tokens follow token 2; by the dictionary, 100 of them would be 3.
     assert regularizer.bigram_ratios[2, 3] == pytest.approx(np.log((50 + 3) / (100 + 3)))
 
-    log_p, text = torch.randn(4, 1, 5).log_softmax(2), [2, 3, 4, END]
-    expected = []
-    for step, p in enumerate(log_p[:, 0].exp()):
+    texts = [[2, 3, 4, END], [3, 2, END]]
+    places = [(step, text) for step in range(4) for text in texts if step < len(text)]
+    log_p, expected = torch.randn(len(places), 5).log_softmax(1), []
+    for (step, text), p in zip(places, log_p.exp(), strict=True):
         ratios = regularizer.bigram_ratios[text[step - 1] if step else END, :5].clone()
-        for distance in range(1, min(step, 3) + 1):
+        for distance in range(1, step + 1):
             ratios[text[step - distance]] += regularizer.repeat_ratios[distance - 1, 1]
         expected.append(p @ ratios)
-    penalty = regularizer(log_p, truth[:, :1], truth[:, :1])
-    torch.testing.assert_close(penalty[:, 0], torch.stack(expected))
+    columns = torch.tensor([text[step] for step, text in places])
+    torch.testing.assert_close(regularizer(log_p, truth[:, :2], columns), torch.stack(expected))
 
 
 def test_padding_changes_nothing(toy):
@@ -114,7 +132,7 @@ def test_padding_changes_nothing(toy):
     trainer = Trainer.start(toy.space, glosses, "gs", replace(toy.settings, characters=True))
     network, examples = trainer.network.eval(), trainer.examples
     alone, padded = (network(examples.batch(np.arange(n), trainer.device)) for n in (1, 2))
-    torch.testing.assert_close(alone[0][:, 0], padded[0][:2, 0])
+    torch.testing.assert_close(alone[0], padded[0][[0, 2]])
     torch.testing.assert_close(alone[1][0], padded[1][0])
     each = [perplexity(network, trainer.encode([gloss])) for gloss in glosses]
     assert perplexity(network, examples) == pytest.approx((each[0] ** 2 * each[1] ** 6) ** (1 / 8))
@@ -141,12 +159,15 @@ def test_heu_keeps_the_atom_nearest_to_the_definition(toy):
     assert examples.atoms.tolist() == [[second, NO_ATOM], [first, NO_ATOM]]
 
 
-def test_buckets_hold_every_example_once_with_little_padding(toy):
+def test_batches_mix_lengths_and_buckets_do_not(toy):
     random = np.random.default_rng(0)
     glosses = [Gloss(word, "a " * random.integers(1, 11)) for word in toy.space.words]
     examples = Examples.encode(toy.space, glosses, Lexicon(["</s>", "?", "a"], ""))
-    buckets = examples.buckets(8, random)
-    assert sorted(np.concatenate(buckets)) == list(range(len(glosses)))
+    batches, buckets = examples.batches(8, random), examples.buckets(8, random)
+    for epoch in (batches, buckets):
+        assert sorted(np.concatenate(epoch)) == list(range(len(glosses)))
+    lengths = examples.lengths[np.stack(batches)]
+    assert (np.diff(lengths) <= 0).all() and np.ptp(lengths.mean(1)) < 1.5
     longest = np.array([examples.lengths[bucket].max() for bucket in buckets])
     assert 8 * longest.sum() < 1.03 * examples.lengths.sum()
     assert np.ptp(longest.reshape(-1, 5).mean(1)) < 3  # short and long batches alternate

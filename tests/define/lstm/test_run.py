@@ -44,8 +44,10 @@ def test_curves_are_logged_and_the_best_epoch_is_kept(toy, trained):
     assert measured == pytest.approx(min(row["validation_perplexity"] for row in rows), rel=1e-4)
 
 
-def test_a_killed_run_resumes_to_the_same_weights(toy, train, tmp_path, monkeypatch, caplog):
-    options = {"epochs": 2, "splits": Splits(toy.splits.train[:190], toy.splits.validation)}
+@pytest.mark.parametrize("buckets", [False, True])
+def test_a_killed_run_resumes_exactly(toy, train, tmp_path, monkeypatch, caplog, buckets):
+    splits = Splits(toy.splits.train[:190], toy.splits.validation)
+    options = {"epochs": 2, "splits": splits, "buckets": buckets}
     unbroken = train("gs", **options)
     step, steps = Trainer.step, []
 

@@ -1,5 +1,6 @@
-"""A dictionary as arrays, and batches of definitions of one length."""
+"""A dictionary as arrays, and its batches."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -27,6 +28,11 @@ def atom_vectors(space: Space, atoms: Ints) -> Floats:
     return space.atoms[atoms] * (atoms != NO_ATOM)[..., None]
 
 
+def written(tokens: Tensor) -> Tensor:
+    """[step, definition]: true up to and including each text's first end mark."""
+    return torch.cat([torch.ones_like(tokens[:1]), tokens[:-1]]) != END
+
+
 @dataclass(frozen=True)
 class Batch:
     word: Tensor
@@ -41,9 +47,9 @@ class Batch:
     """[step, definition]: the text, then end marks."""
 
     @property
-    def written(self) -> Tensor:
-        """[step, definition]: true up to and including the first end mark."""
-        return torch.cat([torch.ones_like(self.tokens[:1]), self.tokens[:-1]]) != END
+    def targets(self) -> Tensor:
+        """[target]: the tokens to predict, step by step, with no padding."""
+        return self.tokens[written(self.tokens)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,8 +107,14 @@ class Examples:
         )
         return Batch(*(torch.tensor(np.ascontiguousarray(a), device=device) for a in arrays))
 
+    def batches(self, size: int, random: np.random.Generator) -> list[Ints]:
+        """One epoch of batches, each with a fair share of every length, and the longest first."""
+        order = np.argsort(random.random(len(self)) - self.lengths)
+        count = math.ceil(len(self) / size)
+        return [order[first::count] for first in random.permutation(count)]
+
     def buckets(self, size: int, random: np.random.Generator) -> list[Ints]:
-        """One epoch of batches, each of nearly one length, so that no time goes on padding.
+        """One epoch of batches, each of nearly one length, which is faster but noisier.
 
         A run of short batches would teach the network to stop early. Stepping through the lengths
         by the golden ratio puts short and long ones in every few steps, which Adam averages.

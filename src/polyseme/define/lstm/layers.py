@@ -1,6 +1,8 @@
 """The parts of the network: the LSTM stack, the character CNN, the gate and the output layer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -12,6 +14,9 @@ FILTERS = {2: 10, 3: 30, 4: 40, 5: 40, 6: 40}
 """The number of filters of each width in the character CNN."""
 FREQUENT = 1024
 """This many tokens have a learned output vector, and are in every sampled softmax."""
+
+_CELLS = 1024
+"""Steps × rows in a call. Past this, malloc maps the workspace afresh, which triples the time."""
 
 State = list[tuple[Tensor, Tensor]]
 """Each layer's hidden and cell state, both [1, definition, unit]."""
@@ -29,18 +34,47 @@ class Stack(nn.Module):
     def __init__(self, inputs: int, units: int, dropout: float) -> None:
         super().__init__()
         self.layers = nn.ModuleList([nn.LSTM(inputs, units), nn.LSTM(units, units)])
-        self.dropout = dropout
+        self.units, self.dropout = units, dropout
 
-    def forward(self, steps: Tensor, state: State | None = None) -> tuple[Tensor, State]:
-        """[step, definition, input] to [step, definition, unit]."""
-        after = []
-        for index, layer in enumerate(self.layers):
-            if index and self.training:
-                # One mask for all steps: drawing a mask for each takes a tenth of the whole time.
-                steps = steps * functional.dropout(torch.ones_like(steps[0]), self.dropout)
-            steps, last = layer(steps, state[index] if state else None)
-            after.append(last)
-        return steps, after
+    def forward(self, steps: Tensor, needed: Tensor) -> Tensor:
+        """[step, definition, input] to [step, definition, unit], right where `needed` is true.
+
+        Put the longest definitions first: then the others are dropped as they end.
+        """
+        size = steps.shape[1]
+        # One mask for all steps: drawing a mask for each takes a tenth of the whole time.
+        kept = functional.dropout(steps.new_ones(size, self.units), self.dropout, self.training)
+        pieces, state = [], None
+        for span, rows in _spans(needed):
+            state = state and [(hidden[:, :rows], cell[:, :rows]) for hidden, cell in state]
+            piece, state = self.advance(steps[span, :rows], state, kept[:rows])
+            pieces.append(functional.pad(piece, (0, 0, 0, size - rows)))
+        return torch.cat(pieces)
+
+    def advance(
+        self, steps: Tensor, state: State | None = None, kept: Tensor | None = None
+    ) -> tuple[Tensor, State]:
+        """The outputs for some steps of every row, and the state to go on from."""
+        lower, first = self.layers[0](steps, state[0] if state else None)
+        if kept is not None:
+            lower = lower * kept.to(lower.dtype)
+        upper, second = self.layers[1](lower, state[1] if state else None)
+        return upper, [first, second]
+
+
+def _spans(needed: Tensor) -> list[tuple[slice, int]]:
+    """Runs of steps, each with the number of rows to compute.
+
+    Each call of an LSTM has a fixed cost, so a run goes on until most of its rows have ended.
+    """
+    places = torch.arange(1, needed.shape[1] + 1, device=needed.device)
+    rows, starts = (needed * places).amax(1).tolist(), [0]
+    for step, count in enumerate(rows):
+        width = rows[starts[-1]]
+        thinned = width > 16 and count < 0.4 * width
+        if count and (thinned or (step - starts[-1]) * width >= _CELLS):
+            starts.append(step)
+    return [(slice(start, stop), rows[start]) for start, stop in pairwise([*starts, len(rows)])]
 
 
 class CharacterCnn(nn.Module):
@@ -53,8 +87,12 @@ class CharacterCnn(nn.Module):
 
     def forward(self, spelling: Tensor) -> Tensor:
         """[word, place] to [word, feature], which is zero for a blank spelling."""
-        letters = self.embedding(spelling).transpose(1, 2).contiguous()
-        features = torch.cat([scan(letters).max(2).values for scan in self.filters], 1).tanh()
+        # The alphabet is smaller than an embedding, so the filters are applied to its table first.
+        table = self.embedding.weight
+        letters = functional.one_hot(spelling, len(table)).transpose(1, 2).float().contiguous()
+        filters = cast(Iterable[nn.Conv1d], self.filters)
+        scans = (functional.conv1d(letters, table @ f.weight, f.bias) for f in filters)
+        features = torch.cat([scan.max(2).values for scan in scans], 1).tanh()
         return features * (spelling[:, :1] != BLANK)
 
 
@@ -90,7 +128,7 @@ class Gate(nn.Module):
         return without
 
     def forward(self, h: Tensor, v: Tensor, projected: Tensor) -> Tensor:
-        """`h` is [step, definition, unit], and `projected` is `from_inputs(v)`."""
+        """`h` is [..., unit], `v` is [..., input], and `projected` is `from_inputs(v)`."""
         z, r = (self.from_state(h) + projected).sigmoid().split([h.shape[-1], v.shape[-1]], -1)
         c = (self.gated_to_candidate(r * v.to(r.dtype)) + self.state_to_candidate(h)).tanh()
         return torch.lerp(h.to(c.dtype), c, z)

@@ -23,7 +23,7 @@ class Matcher(nn.Module):
     def forward(self, tokens: Tensor, embedded: Tensor, rarity: Tensor, atoms: Tensor) -> Tensor:
         """The logits π, [definition, slot]. `tokens` and `rarity` are [step, definition]."""
         text = tokens != END
-        states, _ = self.encoder(embedded[:-1])  # the last step holds only end marks
+        states = self.encoder(embedded[:-1], text[:-1])  # the last step holds only end marks
         last = states[text.sum(0) - 1, torch.arange(len(atoms), device=atoms.device)]
         # The sum of the rarer words' vectors gives a fair match before the encoder has learned.
         gist = functional.normalize((embedded * (rarity * text)[..., None]).sum(0), dim=1)

@@ -4,14 +4,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyseme.define.lstm.examples import Batch
+from polyseme.define.lstm.examples import Batch, written
 from polyseme.define.lstm.layers import (
     FILTERS,
     CharacterCnn,
     Gate,
     Output,
     Stack,
-    State,
     small_embedding,
 )
 from polyseme.define.lstm.lexicon import END, RARE_LETTER, Lexicon
@@ -97,20 +96,27 @@ class Network(nn.Module):
     def _shown(self, like: Tensor) -> Tensor:
         return torch.rand(len(like), device=like.device) >= HIDDEN_SHARE * self.training
 
-    def read(self, word: Tensor, tokens: Tensor) -> tuple[Tensor, State]:
-        """The states h, [1 + step, definition, unit], after (word, </s>) and after each token."""
-        ends = torch.full((1, len(word)), END, device=word.device)
+    def prompt(self, word: Tensor) -> Tensor:
+        """(word, </s>), which the LSTM reads before it writes: [2, definition, dimension]."""
         word = functional.dropout(word, self.settings.dropout, self.training)
-        steps = torch.cat([self.scale * word[None], self.embed(torch.cat([ends, tokens]))])
-        states, last = self.lstm(steps)
-        return states[1:], last
+        return self.scale * torch.stack([word, self.vectors[END].expand_as(word)])
+
+    def states(self, word: Tensor, tokens: Tensor) -> Tensor:
+        """The LSTM's h before each token of some texts, [step, definition, unit]."""
+        steps, needed = torch.cat([self.prompt(word), self.embed(tokens[:-1])]), written(tokens)
+        return self.lstm(steps, torch.cat([needed[:1], needed]))[1:]
 
     def forward(self, batch: Batch, tau: float = 1.0) -> tuple[Tensor, Tensor]:
-        """The gate's output before each token, [step, definition, unit], and MATCH's logits."""
+        """The gate's output before each of `batch.targets`, [target, unit], and MATCH's logits."""
         atom, logits = self.match(batch, tau)
         v = self.inputs(batch.word, atom, batch.pos, batch.spelling)
-        states, _ = self.read(batch.word, batch.tokens[:-1])
-        return self.gate(states, v, self.gate.from_inputs(v)), logits
+        projected = self.gate.from_inputs(v)
+        steps, owners = written(batch.tokens).nonzero().T
+        # index_select, because the gradient of plain indexing is several times slower.
+        h = self.states(batch.word, batch.tokens).flatten(0, 1)
+        h = h.index_select(0, steps * len(v) + owners)
+        v, projected = (each.index_select(0, owners) for each in (v.to(projected.dtype), projected))
+        return self.gate(h, v, projected), logits
 
     def logits(self, gated: Tensor) -> Tensor:
         """The scores of all tokens."""

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from polyseme.define.lstm.examples import written
 from polyseme.define.lstm.layers import FREQUENT
 from polyseme.define.lstm.lexicon import END
 
@@ -68,14 +69,14 @@ class Regularizer(nn.Module):
         self.bigram_ratios = _log_ratios(self.bigrams, self.true_bigrams)
 
     def forward(self, log_probabilities: Tensor, texts: Tensor, columns: Tensor) -> Tensor:
-        """The penalty at each [step, definition]. `columns` places the tokens of `texts`."""
-        p = log_probabilities.exp()
-        ratios = functional.embedding(self._previous(texts), self.bigram_ratios[:, :-1].to(p.dtype))
-        penalty = (p[..., : self.frequent] * ratios).sum(-1)
-        earlier = torch.stack([columns.roll(distance, 0) for distance in DISTANCES], -1)
-        steps = torch.arange(len(texts), device=texts.device)[:, None, None]
-        reaches = steps >= torch.tensor(DISTANCES, device=texts.device)
-        return penalty + (p.gather(-1, earlier) * reaches * self.repeat_ratios[:, 1]).sum(-1)
+        """The penalty before each token of `texts`, whose columns in the softmax are given."""
+        p, needed = log_probabilities.exp(), written(texts)
+        ratios = self.bigram_ratios[:, :-1].to(p.dtype)[self._previous(texts)[needed]]
+        penalty = (p[:, : self.frequent] * ratios).sum(1)
+        placed = torch.zeros_like(texts).masked_scatter(needed, columns)
+        earlier = torch.stack([placed.roll(distance, 0)[needed] for distance in DISTANCES], 1)
+        reaches = needed.nonzero()[:, :1] >= torch.tensor(DISTANCES, device=texts.device)
+        return penalty + (p.gather(1, earlier) * reaches * self.repeat_ratios[:, 1]).sum(1)
 
 
 def _log_ratios(counts: Tensor, true_shares: Tensor) -> Tensor:

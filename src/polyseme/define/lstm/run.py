@@ -133,7 +133,8 @@ class Run:
         trainer.optimizer.param_groups[0]["lr"] = learning_rate(settings.lstm, epoch)
         # Seeds come from the position, so that a resumed run repeats an unbroken one exactly.
         random = np.random.default_rng([settings.seed, epoch])
-        batches = trainer.examples.buckets(settings.lstm.batch, random)
+        divide = trainer.examples.buckets if settings.lstm.buckets else trainer.examples.batches
+        batches = divide(settings.lstm.batch, random)
         seeds = random.integers(2**62, size=len(batches))
         if len(self.matching) == epoch:
             unseen = self.matching.new_full((1, *self.matching.shape[1:]), torch.nan)

@@ -25,25 +25,25 @@ class _Writer:
         self.projected = network.gate.from_inputs(v)
         self.table = network.output.table(network.vectors).to(self.projected.dtype)
         self.tokens = torch.zeros((0, len(v)), dtype=torch.long, device=v.device)
-        self.h, self.state = network.read(word, self.tokens)
+        self.h, self.state = network.lstm.advance(network.prompt(word))
 
     def logits(self, guidance: float = 0.0) -> Tensor:
         """[row, token]. Guidance favours the tokens that the word's vector makes likelier.
 
         The likeliest token is too often one that suits any word: "a person who is a person".
         """
-        gate = self.network.gate
-        gated = gate(self.h, self.v, self.projected)
+        gate, h = self.network.gate, self.h[-1]
+        gated = gate(h, self.v, self.projected)
         if guidance:
-            gated += guidance * (gated - gate(self.h, gate.shut(self.v, "word"), self.projected))
-        return self.network.output(gated[0], self.table, self.network.output.bias)
+            gated += guidance * (gated - gate(h, gate.shut(self.v, "word"), self.projected))
+        return self.network.output(gated, self.table, self.network.output.bias)
 
     def extend(self, rows: Tensor, tokens: Tensor) -> None:
         """Keep only `rows`, and add a token to each."""
         self.v, self.projected = self.v[rows], self.projected[rows]
         self.tokens = torch.cat([self.tokens[:, rows], tokens[None]])
         state = [(hidden[:, rows], cell[:, rows]) for hidden, cell in self.state]
-        self.h, self.state = self.network.lstm(self.network.embed(tokens[None]), state)
+        self.h, self.state = self.network.lstm.advance(self.network.embed(tokens[None]), state)
 
 
 @torch.no_grad()

@@ -27,6 +27,8 @@ class LstmSettings:
     """The factor on the learning rate after each epoch."""
     batch: int = 128
     """Definitions in a step."""
+    buckets: bool = False
+    """Give each step definitions of one length. Epochs are quicker, but the first teach less."""
     vocabulary: int = 12_000
     """The most words that definitions can be written with."""
     max_tokens: int = 24

@@ -30,7 +30,7 @@ def sample_tokens(frequency: Tensor, needed: Tensor) -> tuple[Tensor, Tensor]:
 def sampled_log_probabilities(
     network: Network, gated: Tensor, targets: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """Log-probabilities, [step, definition, column], and the column of each target.
+    """Log-probabilities, [target, column], and the column of each target.
 
     A frequent token's column is its own index.
     """

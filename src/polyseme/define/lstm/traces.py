@@ -65,7 +65,7 @@ def contributions(
 ) -> dict[str, list[float]]:
     """`GateTrace.contributions` for one row of inputs, and for its tokens and the end mark."""
     targets = torch.tensor([*tokens, END])[:, None]
-    states, _ = network.read(word, targets[:-1])
+    states = network.states(word, targets)
     projected = network.gate.from_inputs(v)
 
     def log_probabilities(passed: Tensor) -> Tensor:

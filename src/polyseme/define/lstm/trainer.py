@@ -49,9 +49,8 @@ def perplexity(network: Network, examples: Examples) -> float:
     loss = 0.0
     for chosen in examples.buckets(64, np.random.default_rng(0)):
         batch = examples.batch(chosen, network.vectors.device)
-        logits = network.logits(network(batch)[0][batch.written]).float()
-        targets = batch.tokens[batch.written]
-        loss += float(torch.nn.functional.cross_entropy(logits, targets, reduction="sum"))
+        logits = network.logits(network(batch)[0]).float()
+        loss += float(torch.nn.functional.cross_entropy(logits, batch.targets, reduction="sum"))
     return float(torch.tensor(loss / examples.lengths.sum()).exp())
 
 
@@ -69,7 +68,7 @@ class Trainer:
             texts = torch.from_numpy(examples.tokens).T
             self.regularizer = Regularizer(texts, len(network.vectors)).to(self.device)
         self.refresh_steps = min(REFRESH_STEPS, math.ceil(len(examples) / settings.batch / 4))
-        # A fixed divisor: a mean over the batch would weigh the tokens of short texts more.
+        # A fixed divisor: a mean over a bucket would weigh the tokens of short texts more.
         self.tokens_per_step = settings.batch * float(examples.lengths.mean())
 
     @classmethod
@@ -98,13 +97,12 @@ class Trainer:
         """Learn from some examples. Returns their summed NLL and MATCH's noiseless weights."""
         self.network.train()
         batch = self.examples.batch(chosen, self.device)
-        written = batch.written
         with self.arithmetic():
             gated, match = self.network(batch, tau)
-            log_p, columns = sampled_log_probabilities(self.network, gated, batch.tokens)
-        loss = nll = -(log_p.gather(-1, columns[..., None])[..., 0].float() * written).sum()
+            log_p, columns = sampled_log_probabilities(self.network, gated, batch.targets)
+        loss = nll = -log_p.gather(1, columns[:, None]).float().sum()
         if regularize and self.regularizer is not None:
-            penalty = (self.regularizer(log_p, batch.tokens, columns) * written).sum()
+            penalty = self.regularizer(log_p, batch.tokens, columns).float().sum()
             loss = nll + self.settings.regularizer_weight * penalty
         if not loss.isfinite():
             raise ModelError(
