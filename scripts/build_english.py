@@ -72,7 +72,8 @@ def main(spacy_folder: Path, work: Path) -> None:
     with storage.replacing(ENGLISH) as new:
         storage.write_model(new, model.manifest, packed)
         shutil.copytree(model.definer_folder, new / storage.DEFINER)
-        shutil.copy(ENGLISH / "README.md", new)
+        for name in ("README.md", "WORDNET-LICENSE"):
+            shutil.copy(ENGLISH / name, new)
 
 
 if __name__ == "__main__":

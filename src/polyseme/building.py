@@ -1,5 +1,6 @@
 """Making a model from vectors or from text."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,7 +12,6 @@ from polyseme.atoms.settings import BuildSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.errors import InputError
 from polyseme.model import Model, load
-from polyseme.progress import log
 from polyseme.storage import Manifest
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def build(
     *,
     corpus: str | Path | None = None,
     atoms_from: str | Path | ArrayLike | None = None,
-    dictionary: Any = None,
+    dictionary: str | Path | Sequence[str | Path] | None = None,
     **settings: Any,
 ) -> Model:
     """A model from vectors, or from a `corpus` of documents.
@@ -44,7 +44,7 @@ def build(
     if (source is None) == (corpus is None):
         raise InputError("give either a file of vectors or a corpus (--corpus PATH)")
     if corpus is None and settings:
-        raise InputError(f"{min(settings)} is not a setting of a build from vectors")
+        raise InputError(f"a build from vectors takes no {', '.join(settings)}; pass --corpus")
     if atoms_from is not None and chosen.atoms is not None:
         raise InputError("give either a number of atoms or the atoms themselves, not both")
     atoms = None if atoms_from is None else read_atoms(atoms_from)
@@ -57,8 +57,7 @@ def build(
 
         reading = CorpusSettings(**settings)
         text, trained = read_corpus(Path(corpus or ""), reading, english.space, chosen.seed)
-        if trained is None:
-            log.info("The corpus is too small for vectors of its own, so the English ones serve")
+        if trained is None:  # too little text for vectors of its own
             manifest = replace(english.manifest, training={}, english=text.english, has_corpus=True)
             return Model(english.space, manifest, corpus=text)
         vectors, recorded = trained, recorded | asdict(reading)

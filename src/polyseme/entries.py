@@ -1,9 +1,9 @@
 """The plain data that moves between the stages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from html import escape
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +71,8 @@ class Candidate:
     """Further measures of the text, for selection to weigh."""
     meaning: Floats | None = field(default=None, compare=False, repr=False)
     """A unit vector, close to those of texts that say the same thing."""
+    topic: Floats | None = field(default=None, compare=False, repr=False)
+    """A unit vector, close to those of texts that were written from like evidence."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,16 @@ class Definition:
     neighbors: tuple[str, ...] = ()
     usages: tuple[Usage, ...] = ()
     status: Status = "machine-written"
+
+    @classmethod
+    def of(cls, group: Sequence[Candidate], confidence: float) -> Self:
+        """The first of some candidates that say the same thing, with the atoms of them all."""
+        best, sense = group[0], group[0].sense
+        if sense is None:
+            return cls(best.pos, best.text, confidence)
+        atoms = tuple(dict.fromkeys(member.sense.atom for member in group if member.sense))
+        evidence = atoms, sense.weight, sense.neighbors, sense.usages
+        return cls(best.pos, best.text, confidence, *evidence)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ from polyseme.select import select
 if TYPE_CHECKING:
     from polyseme.corpus import Corpus
 
-_BATCH = {"lm": 4, "lstm": 128, "nearest": 128}  # words
+_BATCH = {"lm": 8, "lstm": 128, "nearest": 128}  # words
 _TRAINED_ON = "trained-on.txt"
 
 
@@ -109,15 +109,13 @@ class Model:
         `keep_all` adds the doubtful definitions. `hide_word` keeps the word's spelling from the
         definer, so that the definitions say what the vector holds.
         """
-        (entry,) = self.entries([self.query(word, hide_word, context)], keep_all)
-        if context is None or keep_all:
-            return entry
-        return replace(entry, definitions=entry.definitions[:1])
+        return self.entries([self.query(word, hide_word, context)], keep_all)[0]
 
     def define_many(
         self,
         words: Iterable[str],
         *,
+        context: str | None = None,
         keep_all: bool = False,
         hide_word: bool = False,
         missing: list[UnknownWordError] | None = None,
@@ -129,19 +127,26 @@ class Model:
         """
         if isinstance(words, str):
             raise InputError("define_many takes a list of words; for one word, call define")
-        queries = self.queries(words, hide_word, missing)
+        queries = self.queries(words, hide_word, context, missing)
         while batch := list(islice(queries, _BATCH[KINDS[self.manifest.definer]])):
             yield from self.entries(batch, keep_all)
 
     def queries(
-        self, words: Iterable[str], hide_word: bool, missing: list[UnknownWordError] | None
+        self,
+        words: Iterable[str],
+        hide_word: bool = False,
+        context: str | None = None,
+        missing: list[UnknownWordError] | None = None,
     ) -> Iterator[Query]:
         """The queries of the known words; `missing` is as for `define_many`."""
         for word in words:
             try:
-                yield self.query(word, hide_word)
+                yield self.query(word, hide_word, context)
             except UnknownWordError as error:
-                log.warning("%s", error) if missing is None else missing.append(error)
+                if missing is None:
+                    log.warning("%s", error)
+                else:
+                    missing.append(error)
 
     def define_vector(self, vector: ArrayLike, *, keep_all: bool = False) -> Entry:
         """Define any vector of the space that the model was built from, with no word."""
@@ -200,7 +205,7 @@ class Model:
         """
         out = Path(out).resolve()
         storage.check_target(out, force)
-        module = definer_module(settings.definer)
+        module = definer_module(settings.definer, to_train=True)
         splits = with_vectors(splits, self.__contains__)
         if self.corpus:
             splits = replace(splits, train=[_illustrated(g, self.corpus) for g in splits.train])

@@ -10,7 +10,7 @@ from polyseme.atoms.space import Space, unit
 from polyseme.atoms.usages import with_usages
 from polyseme.define import Query
 from polyseme.entries import Usage
-from polyseme.errors import InputError
+from polyseme.errors import InputError, UnknownWordError
 from polyseme.words import clean
 
 if TYPE_CHECKING:
@@ -29,15 +29,17 @@ def word_query(
 ) -> Query:
     """The query for a word that has a vector, a context, or sentences in the corpus."""
     if len(word) > MAX_WORD:
-        raise InputError(
-            f"{word[:20]!r}… is over {MAX_WORD} characters long; give one word or term"
-        )
+        raise UnknownWordError(f"{word[:20]}…")
     usages = _usages(corpus, word, context)
     if hide_word and context is not None:
         raise InputError("a context shows the word, so it cannot go with hiding the word")
     field = corpus.field if corpus else None
+    if corpus and space.find(word) is None and space.find(corpus.base_form(word)) is not None:
+        word = corpus.base_form(word)  # a plural term has no vector of its own
     if usages and not hide_word and clean(word) and space.find(word) is None:
-        return Query(clean(word), np.zeros_like(space.mean), (), False, field, usages)
+        return Query(
+            clean(word), np.zeros_like(space.mean), (), False, field, usages, context is not None
+        )
     row = space.row(word)
     word, vector = space.words[row], space.vectors[row]
     senses = describe(space, word, vector, *space.sense_atoms(row))
@@ -46,7 +48,7 @@ def word_query(
     senses = with_usages(space, word, senses, usages)
     if context is not None:
         senses = tuple(sense for sense in senses if sense.usages)
-    return Query(word, vector, senses, False, field, usages)
+    return Query(word, vector, senses, False, field, usages, context is not None)
 
 
 def _usages(corpus: "Corpus | None", word: str, context: str | None) -> tuple[Usage, ...]:

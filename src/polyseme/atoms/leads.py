@@ -46,6 +46,7 @@ def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = T
         if near and all(len(near & set(o.sense.neighbors)) < SHARED_NEIGHBORS for o in leads):
             mean = space.vectors[[space.rows[other] for other in sense.neighbors]].mean(axis=0)
             leads.append(Lead(sense, source, unit(mean)))
+            around.avoid(leads[-1].direction)
 
     for atom, weight in _peel(space, vector, DEPTH):
         add("atom", atom, weight, vector + _pull(weight) * space.atoms[atom])

@@ -11,6 +11,7 @@ NEIGHBORS = 6
 ATOM_PULL = 0.8
 _REACH = 3000  # words
 _SHORTLIST = 64
+_AVOIDANCE, _UNRELATED = 0.5, 0.3  # a penalty, for each unit of cosine above that of strangers
 
 
 def largest(scores: Floats, count: int) -> Ints:
@@ -27,6 +28,7 @@ class Neighborhood:
         self.space = space
         self.rows = largest(np.max([space.common @ centre for centre in centres], axis=0), _REACH)
         self.vectors = space.common[self.rows]
+        self._penalties = np.zeros(len(self.rows), np.float32)
         self._stems: set[str] = set()
         self._spelling = word.lower() if word and len(word) > 2 else None
         if word is not None:
@@ -41,10 +43,16 @@ class Neighborhood:
             or (self._spelling and self._spelling in near.lower())
         )
 
+    def avoid(self, direction: Floats) -> None:
+        """Hold back the words that lie in a direction, so that later senses show something new."""
+        closeness = self.vectors @ direction - _UNRELATED
+        self._penalties = np.maximum(self._penalties, _AVOIDANCE * closeness)
+
     def near(self, direction: Floats) -> tuple[str, ...]:
         """The distinct base forms that lie farthest in a direction."""
         found: dict[str, str] = {}
-        for row in self.rows[largest(self.vectors @ direction, _SHORTLIST)].tolist():
+        scores = self.vectors @ direction - self._penalties
+        for row in self.rows[largest(scores, _SHORTLIST)].tolist():
             if self.telling(near := self.space.base_form(row)):
                 found.setdefault(stem(near), near)
                 if len(found) == NEIGHBORS:

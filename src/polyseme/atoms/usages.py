@@ -47,6 +47,8 @@ def usage_leads(
     # The main sense is tried from several views, so that selection can see where they agree.
     views = [replace(main, usages=tuple(usages[:SHOWN])), replace(main, usages=(usages[0],))]
     views += [replace(main, usages=(usage,), neighbors=()) for usage in usages[:SHOWN]]
+    if len(usages) > 1:  # a corpus, whose field and near words can speak for themselves
+        views += [main, replace(main, neighbors=())]
     leads = [Lead(view, "usage", direction) for view in dict.fromkeys(views)]
     return leads + [
         Lead(sense, "atom", space.atoms[sense.atom]) for sense in senses if len(sense.usages) > 1

@@ -20,8 +20,10 @@ for _order, (_name, _module, _summary) in enumerate(
     [
         ("define", "words", "Write a definition for each sense of some words."),
         ("senses", "words", "Show the atoms of some words, with their near words."),
+        ("terms", "words", "List the words most particular to a corpus."),
+        ("gaps", "words", "List the senses that a dictionary lacks."),
         ("info", "models", "Say what a model holds."),
-        ("build", "models", "Make a model from word vectors."),
+        ("build", "models", "Make a model from word vectors, or from documents."),
         ("atoms", "models", "Export a model's atoms and codes."),
         ("train", "models", "Make a model with a newly trained definer."),
         ("evaluate", "evaluate", "Score definitions against a dictionary with BLEU."),
@@ -48,7 +50,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         log.error("polyseme: %s", " ".join(str(error).splitlines()))
         return 2
     except OSError as error:
-        log.error("polyseme: %s", f"{error.filename}: {error.strerror}" if error.filename else error)
+        log.error(
+            "polyseme: %s", f"{error.filename}: {error.strerror}" if error.filename else error
+        )
         return 2
     except KeyboardInterrupt:
         return 130

@@ -20,7 +20,7 @@ def evaluate(
     outputs: list[Path],
     /,
     *,
-    dictionary: Path | None = None,
+    dictionary: list[Path] | None = None,
     format: Literal["text", "json"] = "text",
     settings: Annotated[ScoreSettings | None, Parameter(name="*")] = None,
 ) -> None:
@@ -32,7 +32,7 @@ def evaluate(
         A file for each system: the JSONL that `define` writes, or a table of word and definition.
         Further systems are compared with the first.
     dictionary
-        A WordNet folder, or a table of word and definition. By default, the installed WordNet.
+        The reference definitions; repeat it to combine several. By default, WordNet.
     format
         A table to read, or JSON.
     """

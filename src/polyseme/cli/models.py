@@ -11,6 +11,7 @@ import polyseme
 from polyseme import storage
 from polyseme.atoms.exchange import export_atoms
 from polyseme.atoms.settings import BuildSettings
+from polyseme.corpus.settings import CorpusSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.splits import split
@@ -34,16 +35,18 @@ def info(*, format: Literal["text", "json"] = "text", model: Path | None = None)
 
 
 def build(
-    vectors: str,
+    vectors: str | None = None,
     /,
     *,
     out: Path,
+    corpus: Path | None = None,
+    reading: Annotated[CorpusSettings | None, Parameter(name="*", group="With --corpus")] = None,
     settings: Annotated[BuildSettings | None, Parameter(name="*")] = None,
     atoms_from: Path | None = None,
-    dictionary: Path | None = None,
+    dictionary: list[Path] | None = None,
     force: bool = False,
 ) -> None:
-    """Make a model from word vectors. It can define words at once, with no training.
+    """Make a model from word vectors, or from documents. It defines words with no training.
 
     Parameters
     ----------
@@ -51,16 +54,20 @@ def build(
         A word2vec, GloVe or fastText file, a spaCy model's folder, or hf://owner/repo/file.
     out
         The folder to write.
+    corpus
+        A folder of text, Markdown, reStructuredText, HTML, PDF and DOCX files, or one such file.
     atoms_from
         Use these atoms, and learn none: a .npy, an .npz from `polyseme atoms`, or text.
     dictionary
-        A WordNet folder or a table, whose parts of speech extend the built-in ones.
+        A dictionary whose parts of speech extend the built-in ones.
     force
         Let --out replace a model.
     """
     storage.check_target(out, force)
-    chosen = asdict(settings or BuildSettings())
-    model = polyseme.build(vectors, atoms_from=atoms_from, dictionary=dictionary, **chosen)
+    chosen = asdict(settings or BuildSettings()) | (asdict(reading) if reading else {})
+    model = polyseme.build(
+        vectors, corpus=corpus, atoms_from=atoms_from, dictionary=dictionary, **chosen
+    )
     model.save(out, force=force)
     summary = "{words:,} words, {atoms:,} atoms, {unexplained:.0%} unexplained"
     log.info("Wrote %s: %s", out, summary.format(**model.info()))
@@ -83,7 +90,7 @@ def train(
     *,
     out: Path,
     settings: Annotated[TrainSettings | None, Parameter(name="*", negative=None)] = None,
-    dictionary: Path | None = None,
+    dictionary: list[Path] | None = None,
     exclude: Path | None = None,
     validation: Path | None = None,
     test: Path | None = None,
@@ -97,7 +104,7 @@ def train(
     out
         The folder to write.
     dictionary
-        A WordNet folder, or a table of words and definitions. By default the installed WordNet.
+        The definitions to learn from; repeat it to combine several. By default, WordNet.
     exclude
         A list of words to keep out of training, with their inflections and shared definitions.
     validation

@@ -22,7 +22,7 @@ def new(
     words: Path | None = None,
     where: list[str] | None = None,
     control: str | None = None,
-    dictionary: Path | None = None,
+    dictionary: list[Path] | None = None,
     no_references: bool = False,
     settings: Annotated[SheetSettings | None, Parameter(name="*")] = None,
 ) -> None:
@@ -117,7 +117,7 @@ def analyze(
     key: Path | None = None,
     judge_kind: JudgeKind | None = None,
     model: Path | None = None,
-    dictionary: Path | None = None,
+    dictionary: list[Path] | None = None,
 ) -> None:
     """Write an HTML report: how firm the ranking is, and what predicts a label.
 

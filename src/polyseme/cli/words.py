@@ -1,21 +1,23 @@
-"""The commands that look at words: `define` and `senses`."""
+"""The commands that look at words: `define`, `senses`, `terms` and `gaps`."""
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal, TextIO
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 import polyseme
+from polyseme.cli.output import opened, report, show
+from polyseme.dictionary import read_dictionary
+from polyseme.dictionary.table import read_words
 from polyseme.entries import Entry
 from polyseme.errors import InputError, UnknownWordError
-from polyseme.progress import log, progress
+from polyseme.export import Format, format_of, write_entries
+from polyseme.gaps import find_gaps
+from polyseme.progress import log, tracked
 
-Format = Literal["text", "jsonl"]
 WordFile = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
 
@@ -24,6 +26,7 @@ def define(
     input: WordFile = None,
     output: Path | None = None,
     format: Format | None = None,
+    context: str | None = None,
     all: bool = False,
     hide_word: bool = False,
     model: Path | None = None,
@@ -38,9 +41,11 @@ def define(
     input
         A file with one word a line, or - for standard input.
     output
-        Write to this file, not to standard output.
+        Write to this file, in the format that its extension names.
     format
-        By default jsonl for a file named .jsonl, and otherwise text.
+        By default text, or the format of --output.
+    context
+        A sentence. Only the sense that it uses is defined, and the word needs no vector.
     all
         Also give the doubtful definitions.
     hide_word
@@ -51,23 +56,32 @@ def define(
         Let --output replace a file.
     """
     wanted = _gather(words, input)
-    as_json = format == "jsonl" or (not format and output and output.suffix.lower() == ".jsonl")
+    format = format or (format_of(output) if output else "text")
+    on_screen = output is None and sys.stdout.isatty()
+    if format == "xlsx" and on_screen:
+        raise InputError("a workbook cannot go to the terminal; pass --output FILE.xlsx")
+    source = polyseme.load(model)
     missing: list[UnknownWordError] = []
-    entries = polyseme.load(model).define_many(
-        wanted, keep_all=all, hide_word=hide_word, missing=missing
+    entries = source.define_many(
+        wanted, context=context, keep_all=all, hide_word=hide_word, missing=missing
     )
-    with _writing(output, force) as out, progress("Defining", len(wanted), out) as advance:
-        for number, entry in enumerate(entries):
-            if as_json:
-                print(json.dumps(entry.to_dict(), ensure_ascii=False), file=out, flush=True)
-            else:
-                _show(entry, out, first=not number)
-            advance(1)
-    return _report(missing)
+    if not on_screen:
+        entries = tracked(entries, "Defining", len(wanted))
+    if format == "text" and output is None:
+        show(entries)
+    else:
+        field = source.corpus.field if source.corpus else None
+        language = "en" if source.manifest.english else "und"
+        with opened(output, force) as file:
+            write_entries(entries, file, format, field=field, language=language)
+    return report(missing)
 
 
 def senses(
-    *words: str, input: WordFile = None, format: Format = "text", model: Path | None = None
+    *words: str,
+    input: WordFile = None,
+    format: Literal["text", "jsonl"] = "text",
+    model: Path | None = None,
 ) -> int:
     """Show the atoms of some words, with their near words. No language model runs.
 
@@ -84,67 +98,78 @@ def senses(
     """
     wanted = _gather(words, input)
     missing: list[UnknownWordError] = []
-    for query in polyseme.load(model).queries(wanted, False, missing):
+    for query in polyseme.load(model).queries(wanted, missing=missing):
         if format == "jsonl":
-            found = [asdict(sense) for sense in query.senses]
-            print(json.dumps({"word": query.word, "senses": found}, ensure_ascii=False))
+            _print_json({"word": query.word, "senses": list(map(asdict, query.senses))})
             continue
         print(query.word)
         for sense in query.senses:
-            print(
-                f"  atom {sense.atom:<5} {sense.weight:.2f}  {sense.pos or '?':<9}  "
-                + ", ".join(sense.neighbors)
-            )
-    return _report(missing)
+            near = ", ".join(sense.neighbors)
+            print(f"  atom {sense.atom:<5} {sense.weight:.2f}  {sense.pos or '?':<9}  {near}")
+            for usage in sense.usages:
+                print(f"    {usage}")
+    return report(missing)
+
+
+def terms(*, model: Path | None = None, limit: int = 200) -> None:
+    """List the words most particular to a model's corpus, one a line, for `define --input`.
+
+    Parameters
+    ----------
+    model
+        A folder that `build --corpus` wrote.
+    limit
+        How many terms to list.
+    """
+    for term in polyseme.load(model).terms(limit):
+        print(term)
+
+
+def gaps(
+    *words: str,
+    dictionary: list[Path],
+    input: WordFile = None,
+    format: Literal["text", "jsonl"] = "text",
+    model: Path | None = None,
+) -> int:
+    """List the senses that a dictionary lacks, the likeliest first, each with a draft.
+
+    Parameters
+    ----------
+    words
+        The words to check. By default, all of the dictionary's headwords that the model knows.
+    dictionary
+        The dictionary to check. Repeat it to combine several.
+    input
+        A file with one word a line, or - for standard input.
+    format
+        Text to read, or a line of JSON for each gap.
+    model
+        A model's folder. By default the embedded English model.
+    """
+    glosses, source = read_dictionary(dictionary), polyseme.load(model)
+    named = bool(words or input)
+    wanted = _gather(words, input) if named else list(dict.fromkeys(g.word for g in glosses))
+    missing: list[UnknownWordError] = []
+    entries = source.define_many(wanted, keep_all=True, missing=missing)
+    found = find_gaps(tracked(entries, "Looking for gaps", len(wanted)), glosses)
+    if format == "jsonl":
+        for gap in found:
+            entry = Entry(gap.word, (gap.draft,)).to_dict()
+            _print_json(entry | {"score": gap.score, "nearest": gap.nearest})
+    else:
+        show(Entry(f"{gap.word}  (gap score {gap.score:.2f})", (gap.draft,)) for gap in found)
+    log.info(
+        "%d possible gaps in %d of %d words", len(found), len(wanted) - len(missing), len(wanted)
+    )
+    return report(missing) if named else 0
 
 
 def _gather(words: tuple[str, ...], file: str | None) -> list[str]:
-    from polyseme.dictionary.table import read_words
-
     if not words and file is None:
         raise InputError("no word given; name some words, or pass --input FILE")
     return [*words, *([] if file is None else read_words(file))]
 
 
-@contextmanager
-def _writing(path: Path | None, force: bool) -> Iterator[TextIO]:
-    """Standard output, or a file that gets its name only once it is whole."""
-    if path is None:
-        yield sys.stdout
-        return
-    if path.exists() and not (force and path.is_file()):
-        remedy = "pass --force to replace it" if path.is_file() else "name a file"
-        raise InputError(f"{path} exists; {remedy}")
-    partial = path.with_name(f"{path.name}.partial")
-    try:
-        with partial.open("w", encoding="utf-8") as file:
-            yield file
-        partial.replace(path)
-    finally:
-        if partial.exists() and not partial.stat().st_size:
-            partial.unlink()
-
-
-def _show(entry: Entry, out: TextIO, first: bool) -> None:
-    if not first:
-        print(file=out)
-    if not out.isatty():
-        print(entry, file=out, flush=True)
-        return
-    from rich.console import Console
-    from rich.text import Text
-
-    text = Text(str(entry))
-    for pattern, style in (
-        (r"\A.*", "bold"),
-        (r"(?<=\d\. )\(\w+\)", "italic cyan"),
-        (r"(?m)\[[\d.]+\]$|^ +near: .*", "dim"),
-    ):
-        text.highlight_regex(pattern, style)
-    Console(file=out).print(text)
-
-
-def _report(missing: list[UnknownWordError]) -> int:
-    for error in missing:
-        log.error("polyseme: %s", error)
-    return 1 if missing else 0
+def _print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False))

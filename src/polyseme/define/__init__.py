@@ -42,6 +42,7 @@ class Query:
     field: str | None = None
     usages: tuple[Usage, ...] = ()
     """Sentences, best first, when the meaning that the word has in them is wanted."""
+    one_sense: bool = False
 
 
 class Definer(Protocol):
@@ -59,8 +60,8 @@ class DefinerModule(Protocol):
         """Write a definer into `folder`. Checkpoints go to `work`, and are resumed if present."""
 
 
-def definer_module(name: str) -> DefinerModule:
+def definer_module(name: str, to_train: bool = False) -> DefinerModule:
     """Import the code of a definer, which is slow for those that need torch."""
-    if KINDS[name] == "lstm":
-        require_extra("train", f"the {name} definer")
+    if KINDS[name] == "lstm" or (to_train and KINDS[name] == "lm"):
+        require_extra("train", f"{'training ' if to_train else ''}the {name} definer")
     return cast(DefinerModule, import_module(f"polyseme.define.{KINDS[name]}"))

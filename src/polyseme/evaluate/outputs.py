@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.dictionary.table import part_of_speech, read_glosses
-from polyseme.entries import Definition, Entry
+from polyseme.entries import Definition, Entry, Usage
 from polyseme.errors import InputError
 from polyseme.tables import read_text
 
@@ -57,7 +57,15 @@ def _definition(data: Any) -> Definition:
         atoms=_items(data, "atoms", int),
         weight=_field(data, "weight", int | float, 0.0),
         neighbors=_items(data, "neighbors", str),
-        usages=_items(data, "usages", str),
+        usages=tuple(map(_usage, _items(data, "usages", dict))),
+    )
+
+
+def _usage(data: Any) -> Usage:
+    return Usage(
+        _field(data, "text", str, ...),
+        _field(data, "file", str, None),
+        _field(data, "line", int, None),
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from polyseme.define import Kind, Query
 from polyseme.entries import Candidate, Definition
-from polyseme.select import merge
+from polyseme.select import merge, rank
 
 
 def select(
@@ -12,5 +12,12 @@ def select(
 ) -> tuple[Definition, ...]:
     """The definitions of an entry, by the rule that suits the kind of definer."""
     if kind == "nearest":
-        return tuple(merge.keep_all(candidates))
-    return tuple(merge.merge_by_bleu(candidates))
+        chosen = merge.keep_all(candidates)
+    elif kind == "lstm":
+        chosen = merge.merge_by_bleu(candidates)
+    elif query.one_sense and not keep_all:
+        chosen = rank.load_ranker(rank.mode_of(query)).select(candidates)
+        chosen.sort(key=lambda definition: -definition.confidence)
+    else:
+        chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
+    return tuple(chosen[:1] if query.one_sense and not keep_all else chosen)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from polyseme.atoms.space import unit
 from polyseme.entries import Candidate, Floats
-from polyseme.words import content_words, stem
 
 Signals = dict[str, Floats]
 
@@ -25,18 +25,29 @@ def of_each(candidates: Sequence[Candidate]) -> Signals:
 
 def of_pairs(candidates: Sequence[Candidate]) -> Signals:
     """[candidate, candidate]: signs that two define one sense."""
-    senses = [candidate.sense for candidate in candidates]
+    cosines = _cosines(candidates)
+    topics = np.array([candidate.topic for candidate in candidates])
+    near = _overlap([set(c.sense.neighbors if c.sense else ()) for c in candidates])
+    # Two wordings of one sense may be unlike each other and yet like the same other candidates,
+    # or be linked through them: a short random walk from either then ends in the same places.
+    steps = np.clip(cosines - 0.2, 0, None) ** 2 + 0.1 * (near == 1)
+    ends = np.linalg.matrix_power(steps / steps.sum(axis=1, keepdims=True), 3)
     return {
-        "cosine": _cosines(candidates),
-        "shared_words": _overlap([set(map(stem, content_words(c.text))) for c in candidates]),
-        "shared_neighbors": _overlap([set(sense.neighbors if sense else ()) for sense in senses]),
+        "cosine": cosines,
+        "like_the_same": _row_cosines(np.clip(cosines - 0.25, 0, None) ** 2),
+        "linked": _row_cosines(np.sqrt(ends)),
+        "same_topic": _row_cosines(topics - topics.mean(axis=0)),
+        "shared_neighbors": near,
         "same_pos": _equal([candidate.pos for candidate in candidates]).astype(np.float32),
     }
 
 
+def _row_cosines(rows: Floats) -> Floats:
+    return unit(rows) @ unit(rows).T
+
+
 def _cosines(candidates: Sequence[Candidate]) -> Floats:
-    meanings = np.array([candidate.meaning for candidate in candidates])
-    return meanings @ meanings.T
+    return _row_cosines(np.array([candidate.meaning for candidate in candidates]))
 
 
 def _equal(items: Sequence[object]) -> np.ndarray:

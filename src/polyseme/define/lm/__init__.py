@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from polyseme.define.lm.settings import AdapterSettings
-from polyseme.errors import InputError, require_extra
+from polyseme.errors import InputError
 from polyseme.storage import DEFINER, ENGLISH
 
 if TYPE_CHECKING:
@@ -25,7 +25,6 @@ def load(folder: Path, space: "Space") -> "Definer":
 def train(
     space: "Space", splits: "Splits", settings: "TrainSettings", folder: Path, work: Path
 ) -> None:
-    require_extra("train", "training")
     from polyseme.define.lm.adapter import Adapter
     from polyseme.define.lm.convert import check_llama
     from polyseme.define.lm.examples import make_examples

@@ -134,12 +134,14 @@ class LanguageModelDefiner:
             "weight": lead.sense.weight,
             "inflection": lead.source == "inflection",
             "cluster": lead.source == "cluster",
+            "main": lead.source == "usage",
+            "sentences": len(lead.sense.usages),
             "lead_cosine": lead.direction @ query.vector,
             "vector_cosine": said @ query.vector,
             "obedience": said @ lead.direction,
         }
         measured = {name: float(value) for name, value in signals.items()}
-        return Candidate(text, attempt.pos, lead.sense, likelihood, measured)
+        return Candidate(text, attempt.pos, lead.sense, likelihood, measured, topic=lead.direction)
 
     def _measure(self, query: Query, drafts: list[Candidate]) -> list[Candidate]:
         """Add each draft's meaning and, unless the word is hidden, whether it defines the word."""
@@ -155,6 +157,11 @@ class LanguageModelDefiner:
                 check["guess"] = float(guess)
                 check["verdict"] = float(yes - np.log1p(-min(np.exp(yes), 0.999)))
                 check["word_cosine"] = float(meaning @ headword)
+        if query.usages:
+            sentences = self.encoder.embed([usage.text for usage in query.usages])
+            for check, cosines in zip(checks, np.array(meanings) @ sentences.T, strict=True):
+                check["usage_cosine"] = float(cosines.mean())
+                check["best_usage_cosine"] = float(cosines.max())
         places = [kinds.index((draft.pos, draft.text)) for draft in drafts]
         return [
             replace(draft, signals={**draft.signals, **checks[place]}, meaning=meanings[place])

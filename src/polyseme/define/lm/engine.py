@@ -15,7 +15,9 @@ from polyseme.entries import Floats
 from polyseme.errors import InputError, ModelError
 from polyseme.progress import log
 
-BATCH = 48  # sequences
+BATCH = 64  # sequences
+BATCH_TOKENS = 5000
+"""Each decoding step repacks all the weights, so batches are as large as memory allows."""
 
 
 def _start(kind: Any, folder: Path, trial: Callable[[Any], object]) -> Any:
@@ -80,10 +82,11 @@ class Generator:
     ) -> list[list[tuple[str, float]]]:
         """For each prompt, the likeliest texts that reach `end`, with a token's mean log-odds."""
         (last,) = self._tokens(end)
+        longest = max((len(self._tokens(prompt)) for prompt in prompts), default=0)
         results = self._generate(
             prompts,
             max_length=max_tokens,
-            max_batch_size=max(1, BATCH // beams),
+            max_batch_size=max(1, BATCH_TOKENS // beams // (max_tokens + longest)),
             beam_size=beams,
             num_hypotheses=beams,
             end_token=[last],
@@ -104,7 +107,7 @@ class Generator:
         pieces = [[self._tokens(piece) for piece in text] for text in texts]
         results = self._model.score_batch(
             [[self._first, *(token for piece in text for token in piece)] for text in pieces],
-            max_batch_size=256,
+            max_batch_size=800,
             batch_type="tokens",  # each token holds a float for the whole vocabulary
         )
         starts = [np.cumsum([0, *map(len, text[:-1])]) for text in pieces]
