@@ -12,7 +12,6 @@ from polyseme.evaluate.outputs import read_outputs
 from polyseme.evaluate.study.labels import SCORES
 from polyseme.tables import read_records
 
-
 WRONG, RIGHT = 0.25, 0.65  # the cosines that count as 0 and as 1
 app = cyclopts.App()
 

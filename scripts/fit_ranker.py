@@ -23,8 +23,13 @@ from polyseme.words import mentions
 DATA = Path(__file__).parent.parent / "data"
 LABELS = DATA / "ranker-labels.tsv"
 COLUMNS = ("source", "word", "pos", "definition", "label", "sense")
-THRESHOLDS = {"word": (0.62, 0.55), "hidden": (0.5, 0.3), "usage": (0.62, 0.55)}  # as in Ranker
-HIDDEN_WORDS, CONTEXT_WORDS, FOLDS = 80, 60, 5
+THRESHOLDS = {"word": (0.7, 0.59), "hidden": (0.55, 0.31), "usage": (0.7, 0.59)}  # as in Ranker
+ABLATIONS = {
+    "the verify task": ("guess", "best_guess", "verdict"),
+    "agreement": ("support", "best_agreement"),
+    "the vectors' signals": ("weight", "lead_cosine", "vector_cosine", "obedience"),
+}
+HIDDEN_WORDS, CONTEXT_WORDS, FOLDS = slice(50, 110), 60, 5
 
 
 def queries(mode: Mode, corpora: list[Path]):
@@ -33,7 +38,7 @@ def queries(mode: Mode, corpora: list[Path]):
     if mode == "word":
         yield "english", model, [model.query(word) for word in words]
     elif mode == "hidden":
-        yield "english", model, [model.query(word, True) for word in words[-HIDDEN_WORDS:]]
+        yield "english", model, [model.query(word, True) for word in words[HIDDEN_WORDS]]
     else:
         examples, draw = defaultdict(set), random.Random(0)
         for gloss in read_dictionary():
@@ -87,12 +92,12 @@ def logistic(rows: list[signals.Signals], targets, weights, strength=0.05) -> Lo
     return Logistic(round(bias, 4), dict(zip(names, slopes.round(4).tolist(), strict=True)))
 
 
-def fit_quality(items, labels) -> Logistic:
+def fit_quality(items, labels, without=()) -> Logistic:
     rows, targets, weights = [], [], []
     for source, query, candidates in items:
         keys = [key(source, query, candidate) for candidate in candidates]
         copies = Counter(keys)
-        rows.append(signals.of_each(candidates))
+        rows.append({k: v for k, v in signals.of_each(candidates).items() if k not in without})
         targets.append([labels.get(k, (0,))[0] for k in keys])
         weights.append([(k in labels) / copies[k] for k in keys])
     return logistic(rows, targets, weights)
@@ -110,10 +115,12 @@ def fit_sameness(items, labels) -> Logistic:
     return logistic(rows, targets, [np.ones(len(target)) for target in targets])
 
 
-def cross_validate(items, labels, sameness, thresholds) -> str:
+def cross_validate(items, labels, sameness, thresholds, without=()) -> str:
     precision, senses, kept = [], [], []
     for fold in range(FOLDS):
-        quality = fit_quality([x for n, x in enumerate(items) if n % FOLDS != fold], labels)
+        quality = fit_quality(
+            [x for n, x in enumerate(items) if n % FOLDS != fold], labels, without
+        )
         for source, query, candidates in items[fold::FOLDS]:
             chosen = Ranker(quality, sameness, *thresholds).select(candidates)
             judged = [labels[k] for d in chosen if (k := key(source, query, d)) in labels]
@@ -144,6 +151,9 @@ def main(work: Path, *corpora: Path) -> None:
     for mode, items in found.items():
         print(f"{mode}: {cross_validate(items, labels, sameness, THRESHOLDS[mode])}")
         rankers[mode] = asdict(Ranker(fit_quality(items, labels), sameness, *THRESHOLDS[mode]))
+    for name, without in ABLATIONS.items():
+        figures = cross_validate(found["word"], labels, sameness, THRESHOLDS["word"], without)
+        print(f"word, without {name}: {figures}")
     WEIGHTS.write_text(json.dumps(rankers, indent=2) + "\n", "utf-8")
 
 

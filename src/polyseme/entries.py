@@ -73,6 +73,8 @@ class Candidate:
     """A unit vector, close to those of texts that say the same thing."""
     topic: Floats | None = field(default=None, compare=False, repr=False)
     """A unit vector, close to those of texts that were written from like evidence."""
+    guesses: Floats | None = field(default=None, compare=False, repr=False)
+    """The log-probability that the text defines each of some words, the same for one query."""
 
 
 @dataclass(frozen=True)

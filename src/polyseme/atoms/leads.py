@@ -1,7 +1,7 @@
 """A wider search for senses than a word's few atoms give, for a definer that can verify them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -13,6 +13,7 @@ from polyseme.entries import Floats, Sense
 DEPTH = 12
 FORMS, FORM_DEPTH, FORM_LEADS = 4, 5, 10
 CLUSTERS, CLUSTER_SEEDS = 6, 200
+NAMELESS_LEADS = 12
 FAINT_PULL = 1.3
 """A faint atom must pull harder, or the near words of the main sense crowd out its own."""
 FAINT_WEIGHT = 0.17
@@ -30,12 +31,16 @@ class Lead:
     source: Source
     direction: Floats
     """The mean of its near words, of length 1."""
+    stand_in: str | None = None
+    """A near word to define in place of a hidden headword."""
 
 
 def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = True) -> list[Lead]:
     """Leads from a deeper decomposition, from the word's inflections and from its near words."""
     row = space.find(word) if word is not None and inflect else None
-    forms = [] if row is None else [r for r in np.flatnonzero(space.bases == row) if r != row]
+    forms = (
+        [] if row is None else [r for r in np.flatnonzero(space.bases == row).tolist() if r != row]
+    )
     centres = np.vstack([vector, space.vectors[forms[:FORMS]]])
     around = Neighborhood(space, word, centres)
     leads: list[Lead] = []
@@ -58,6 +63,32 @@ def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = T
     for seed in _seeds(around, [lead.direction for lead in leads]):
         add("cluster", nearest_atom(space, vector + seed), 0, vector + FAINT_PULL * seed)
     return leads
+
+
+def nameless_leads(space: Space, word: str | None, vector: Floats) -> list[Lead]:
+    """Leads for a definer that may know nothing of a word but its vector.
+
+    Each lead is also tried as a sense of its closest word, which is often a synonym.
+    """
+    leads = find_leads(space, word, vector, inflect=False)
+    leads = sorted(leads, key=lambda lead: -lead.direction @ vector)[:NAMELESS_LEADS]
+    named = []
+    for lead in leads:
+        near = lead.sense.neighbors
+        for _ in range(2 if lead.sense.weight > FAINT_WEIGHT else 1):
+            if len(near) > 1:
+                stand_in = closest(space, vector, near)
+                near = tuple(other for other in near if other != stand_in)
+                others = tuple(other for other in lead.sense.neighbors if other != stand_in)
+                named.append(
+                    replace(lead, sense=replace(lead.sense, neighbors=others), stand_in=stand_in)
+                )
+    return leads + named
+
+
+def closest(space: Space, vector: Floats, words: Sequence[str]) -> str:
+    """Of some words of the space, the one nearest to a vector."""
+    return max(words, key=lambda word: space.vectors[space.rows[word]] @ vector)
 
 
 def nearest_atom(space: Space, direction: Floats) -> int:

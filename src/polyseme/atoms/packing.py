@@ -21,7 +21,7 @@ class PackedVectors:
     def pack(cls, vectors: Floats) -> Self:
         """Quantise vectors of an even dimension, with levels fitted by Lloyd's algorithm."""
         sample = vectors[:: max(1, len(vectors) // 2000)].ravel()
-        levels = np.quantile(sample, (np.arange(16) + 0.5) / 16)
+        levels = np.quantile(sample, (np.arange(16) + 0.5) / 16).astype(float)
         for _ in range(60):
             cells = np.searchsorted((levels[1:] + levels[:-1]) / 2, sample)
             # Each level counts as one more sample, so that an empty cell stays where it is.

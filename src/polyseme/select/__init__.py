@@ -15,9 +15,8 @@ def select(
         chosen = merge.keep_all(candidates)
     elif kind == "lstm":
         chosen = merge.merge_by_bleu(candidates)
-    elif query.one_sense and not keep_all:
-        chosen = rank.load_ranker(rank.mode_of(query)).select(candidates)
-        chosen.sort(key=lambda definition: -definition.confidence)
     else:
         chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
+    if query.usages:  # whose confidence is that this is the sense which the sentences use
+        chosen.sort(key=lambda definition: -definition.confidence)
     return tuple(chosen[:1] if query.one_sense and not keep_all else chosen)

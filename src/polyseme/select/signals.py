@@ -27,6 +27,8 @@ def of_pairs(candidates: Sequence[Candidate]) -> Signals:
     """[candidate, candidate]: signs that two define one sense."""
     cosines = _cosines(candidates)
     topics = np.array([candidate.topic for candidate in candidates])
+    guesses = np.array([candidate.guesses for candidate in candidates])
+    leanings = guesses - guesses.mean(axis=1, keepdims=True)
     near = _overlap([set(c.sense.neighbors if c.sense else ()) for c in candidates])
     # Two wordings of one sense may be unlike each other and yet like the same other candidates,
     # or be linked through them: a short random walk from either then ends in the same places.
@@ -36,6 +38,8 @@ def of_pairs(candidates: Sequence[Candidate]) -> Signals:
         "cosine": cosines,
         "like_the_same": _row_cosines(np.clip(cosines - 0.25, 0, None) ** 2),
         "linked": _row_cosines(np.sqrt(ends)),
+        "same_synonyms": _row_cosines(np.exp(guesses / 2)),  # the Bhattacharyya coefficient
+        "same_leanings": _row_cosines(leanings - leanings.mean(axis=0)),
         "same_topic": _row_cosines(topics - topics.mean(axis=0)),
         "shared_neighbors": near,
         "same_pos": _equal([candidate.pos for candidate in candidates]).astype(np.float32),

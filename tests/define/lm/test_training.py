@@ -60,7 +60,7 @@ def test_the_engine_agrees_with_transformers(generator, adapter, tiny_llama):
     with torch.no_grad():
         odds = model(tokens[None]).logits[0, :-1].log_softmax(-1).gather(1, tokens[1:, None])
     expected = [part.sum().item() for part in odds.split([len(piece) for piece in ids])]
-    np.testing.assert_allclose(generator.score([pieces])[0], expected, atol=0.25)
+    np.testing.assert_allclose(generator.score([tuple(pieces)])[0][0], expected, atol=0.25)
 
 
 def test_a_killed_run_resumes_to_the_same_adapter(

@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import ctranslate2
 import numpy as np
@@ -15,7 +16,10 @@ from polyseme.entries import Floats
 from polyseme.errors import InputError, ModelError
 from polyseme.progress import log
 
+T = TypeVar("T")
+
 BATCH = 64  # sequences
+SCORED_TOKENS = 400  # each holds a float for the whole vocabulary
 BATCH_TOKENS = 5000
 """Each decoding step repacks all the weights, so batches are as large as memory allows."""
 
@@ -51,22 +55,24 @@ class Generator:
     def __init__(self, folder: Path) -> None:
         self._model = _start(ctranslate2.Generator, folder, lambda m: m.forward_batch([[0]]))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._first = json.loads((folder / "config.json").read_bytes())["bos_token"]
+        first = json.loads((folder / "config.json").read_bytes())["bos_token"]
+        (self._first,) = self._ids(first)
 
-    def _tokens(self, text: str) -> list[str]:
-        return self._tokenizer.encode(text, add_special_tokens=False).tokens
+    def _ids(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text, add_special_tokens=False).ids
 
     def _generate(self, prompts: Sequence[str], **options: Any) -> list[Any]:
-        starts = [[self._first, *self._tokens(prompt)] for prompt in prompts]
+        ids = ([self._first, *self._ids(prompt)] for prompt in prompts)
+        starts = [list(map(self._tokenizer.id_to_token, row)) for row in ids]
         return self._model.generate_batch(starts, include_prompt_in_result=False, **options)
 
     def choose(self, prompts: Sequence[str], choices: Sequence[str]) -> Floats:
         """[prompt, choice]: the probability that each one-token choice comes next."""
-        ids = [self._tokenizer.token_to_id(self._tokens(choice)[0]) for choice in choices]
+        ids = [self._ids(choice)[0] for choice in choices]
         logits = np.empty((len(prompts), len(ids)), np.float32)
-        lengths = np.array([len(self._tokens(prompt)) for prompt in prompts])
+        lengths = np.array([len(self._ids(prompt)) for prompt in prompts])
         for length in np.unique(lengths):  # prompts of one length need no decoding steps
-            rows = np.flatnonzero(lengths == length)
+            rows = np.flatnonzero(lengths == length).tolist()
             results = self._generate(
                 [prompts[row] for row in rows],
                 max_length=1,
@@ -80,9 +86,9 @@ class Generator:
     def complete(
         self, prompts: Sequence[str], end: str, max_tokens: int, beams: int = 1
     ) -> list[list[tuple[str, float]]]:
-        """For each prompt, the likeliest texts that reach `end`, with a token's mean log-odds."""
-        (last,) = self._tokens(end)
-        longest = max((len(self._tokens(prompt)) for prompt in prompts), default=0)
+        """For each prompt, the likeliest texts that reach `end`, with their likelihood."""
+        (last,) = self._ids(end)
+        longest = max((len(self._ids(prompt)) for prompt in prompts), default=0)
         results = self._generate(
             prompts,
             max_length=max_tokens,
@@ -97,22 +103,26 @@ class Generator:
             [
                 (self._tokenizer.decode(ids[:-1]).strip(), score)
                 for ids, score in zip(result.sequences_ids, result.scores, strict=True)
-                if ids and self._tokenizer.id_to_token(ids[-1]) == last
+                if ids and ids[-1] == last
             ]
             for result in results
         ]
 
-    def score(self, texts: Sequence[Sequence[str]]) -> Floats:
-        """[text, piece]: the log-probability of each piece, given those before it."""
-        pieces = [[self._tokens(piece) for piece in text] for text in texts]
-        results = self._model.score_batch(
-            [[self._first, *(token for piece in text for token in piece)] for text in pieces],
-            max_batch_size=800,
-            batch_type="tokens",  # each token holds a float for the whole vocabulary
-        )
-        starts = [np.cumsum([0, *map(len, text[:-1])]) for text in pieces]
-        sums = [np.add.reduceat(r.log_probs, at) for r, at in zip(results, starts, strict=True)]
-        return np.array(sums, np.float32)
+    def score(self, texts: Sequence[tuple[str, ...]]) -> tuple[Floats, Floats]:
+        """Log-probabilities: [text, piece] of each piece given those before it, and
+        [text, vocabulary] of what could have followed the first piece.
+        """
+        pieces = {text: [self._ids(piece) for piece in text] for text in texts}
+        ids = {text: [self._first, *chain(*parts)] for text, parts in pieces.items()}
+        sums, following = {}, {}
+        for batch in _by_length(ids, SCORED_TOKENS):
+            inputs = [ids[text][:-1] for text in batch]
+            states = _array(self._model.forward_batch(inputs, return_log_probs=True))
+            for text, odds in zip(batch, states, strict=True):  # odds: [token, vocabulary]
+                starts = np.cumsum([0, *map(len, pieces[text][:-1])])
+                taken = odds[np.arange(len(ids[text]) - 1), ids[text][1:]]
+                sums[text], following[text] = np.add.reduceat(taken, starts), odds[starts[1]].copy()
+        return np.stack([sums[t] for t in texts]), np.stack([following[t] for t in texts])
 
 
 class Encoder:
@@ -123,14 +133,26 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """[text, dimension]: the mean of each text's token states, of length 1."""
-        ids = [self._tokenizer.encode(text).ids for text in texts]
-        order = sorted(range(len(ids)), key=lambda row: len(ids[row]))
-        means = {}
-        for rows in (order[start : start + BATCH] for start in range(0, len(order), BATCH)):
-            states = _array(self._model.forward_batch([ids[r] for r in rows]).last_hidden_state)
-            means |= {r: s[: len(ids[r])].mean(axis=0) for r, s in zip(rows, states, strict=True)}
-        return unit(np.stack([means[row] for row in range(len(ids))]))
+        ids = {text: self._tokenizer.encode(text).ids for text in texts}
+        means: dict[str, Floats] = {}
+        for batch in _by_length(ids, SCORED_TOKENS):
+            states = _array(self._model.forward_batch([ids[t] for t in batch]).last_hidden_state)
+            means |= {t: s[: len(ids[t])].mean(axis=0) for t, s in zip(batch, states, strict=True)}
+        return unit(np.stack([means[text] for text in texts]))
+
+
+def _by_length(ids: Mapping[T, list[int]], tokens: int) -> Iterator[list[T]]:
+    """The keys in batches of about so many tokens, with little padding."""
+    batch: list[T] = []
+    for key in sorted(ids, key=lambda key: len(ids[key])):
+        if batch and (len(batch) + 1) * len(ids[key]) > tokens:
+            yield batch
+            batch = []
+        batch.append(key)
+    yield batch
 
 
 def _array(view: Any) -> Floats:
-    return np.array(view.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu))
+    if view.device != "cpu":
+        view = view.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+    return np.asarray(view)

@@ -127,12 +127,12 @@ def _verify(
     own = senses[row]
     kin = {word for gloss in own for word in gloss.related}
     others = [
-        senses[other]
+        senses[found]
         for lead in leads
         for near in lead.sense.neighbors
         if near not in kin
-        and (other := space.rows[near]) in senses
-        and not any(own[0].word in gloss.related for gloss in senses[other])
+        and (found := space.rows[near]) in senses
+        and not any(own[0].word in gloss.related for gloss in senses[found])
     ]
     for gloss in own:
         obscure = not gloss.count and len(own) > 4

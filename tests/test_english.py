@@ -1,0 +1,124 @@
+"""The real default model, end to end. The first run downloads its language model."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+import polyseme
+from polyseme.define.lm.engine import Encoder, Generator
+from polyseme.entries import Definition, Entry, Gloss
+from polyseme.gaps import find_gaps
+from polyseme.storage import ENGLISH
+
+HANDBOOK = """# Bread
+
+A levain is a mixture of flour and water in which wild yeast grows.
+Feed the levain with fresh flour on the evening before you bake.
+A ripe levain floats when it is dropped in a bowl of water.
+
+Knead the dough for ten minutes and then leave it to rise in a warm place.
+Shape the dough into a loaf and bake it in a very hot oven.
+"""
+
+
+@pytest.fixture(scope="module")
+def english():
+    return polyseme.load()
+
+
+def says(definition, *words):
+    return any(word in definition["text"] for word in words)
+
+
+def test_define_writes_distinct_senses_without_torch():
+    script = (
+        "import sys; sys.modules['torch'] = sys.modules['transformers'] = None;"
+        "from polyseme.cli import main; sys.exit(main())"
+    )
+    arguments = ["define", "Python", "pyhton", "moles", "--format", "jsonl"]
+    run = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True)
+    assert run.returncode == 1, run.stderr
+    assert "did you mean python" in run.stderr
+    python, moles = map(json.loads, run.stdout.splitlines())
+    assert moles["base_form"] == "mole"
+    assert any(says(found, "snake", "reptile") for found in python["definitions"])
+    assert any(says(found, "language") for found in python["definitions"])
+    assert not any(says(found, "python") for found in python["definitions"])
+    assert all(0.5 < found["confidence"] <= 1 for found in python["definitions"])
+
+
+def test_a_context_chooses_the_sense(english):
+    for context, words in {
+        "The crane lifted the steel beams onto the roof.": ("lift", "hoist", "machine"),
+        "A crane waded through the marsh and spread its wings.": ("bird",),
+    }.items():
+        (found,) = english.define("crane", context=context).to_dict()["definitions"]
+        assert says(found, *words)
+    entry = english.define("zorblat", context="She poured hot zorblat into a cup and drank it.")
+    assert says(entry.to_dict()["definitions"][0], "drink", "beverage", "liquid", "tea")
+
+
+def test_no_network_sees_a_hidden_word(english, monkeypatch):
+    seen = []
+    for kind, name in ((Generator, "_generate"), (Generator, "score"), (Encoder, "embed")):
+
+        def spy(self, texts, original=getattr(kind, name), **options):  # noqa: B008
+            seen.extend(map(str, texts))
+            return original(self, texts, **options)
+
+        monkeypatch.setattr(kind, name, spy)
+    assert english.define("violin", hide_word=True).definitions
+    assert any("cello" in text for text in seen)
+    assert not any("violin" in text for text in seen)
+
+
+def test_a_bare_vector_is_defined(english):
+    entry = english.define_vector(english.vector("sparrow") + english.vector("finch"))
+    assert entry.word is None
+    assert any(says(found, "bird") for found in entry.to_dict()["definitions"])
+    with pytest.raises(polyseme.InputError, match="300 finite numbers"):
+        english.define_vector([1, 2])
+
+
+def test_other_vectors_need_no_training(command, toy_folder):
+    result = command("define", "guitar", "--model", toy_folder)
+    assert result.out.startswith("guitar\n  1. (")
+    assert "instrument" in result.out
+    assert "near: " in result.out
+
+
+def test_from_a_handbook_to_an_exported_glossary(command, tmp_path):
+    (tmp_path / "bread.md").write_text(HANDBOOK)
+    model, out = tmp_path / "model", tmp_path / "glossary.csv"
+    command("build", "--corpus", tmp_path / "bread.md", "--field", "baking", "--out", model)
+    assert "levain" in command("terms", "--model", model).out.split("\n")
+    assert command("define", "levain", "--model", model, "--output", out).status == 0
+    row = out.read_text("utf-8-sig").splitlines()[1]
+    assert all(part in row for part in ("levain", "flour", "machine-written", "bread.md:3"))
+
+
+def test_a_gap_is_a_draft_unlike_the_dictionary(command, tmp_path):
+    drafts = (Definition("noun", "a small flying mammal", 0.9), Definition("noun", "a club", 0.7))
+    (gap,) = find_gaps(
+        [Entry("bat", drafts)], [Gloss("Bat", "a winged mammal that flies at night")]
+    )
+    assert (gap.draft.text, gap.nearest) == ("a club", "a winged mammal that flies at night")
+
+    (tmp_path / "mine.csv").write_text("Term;Meaning\npython;a large snake\n")
+    result = command("gaps", "--dictionary", tmp_path / "mine.csv", "--format", "jsonl")
+    assert says(json.loads(result.out.splitlines()[0])["definitions"][0], "language")
+
+
+def test_foreign_vectors_are_called_out(toy_vectors, caplog):
+    class Foreign:
+        index_to_key = tuple(f"{word[::-1]}ungen" for word in toy_vectors.index_to_key)
+        vectors = toy_vectors.vectors
+
+    assert polyseme.build(Foreign).definer
+    assert "not English" in caplog.text
+
+
+def test_the_embedded_model_is_within_its_budget():
+    assert sum(path.stat().st_size for path in ENGLISH.rglob("*") if path.is_file()) < 30_000_000
