@@ -16,16 +16,14 @@ DEV_WORDS = Path(__file__).parent.parent / "data/dev-words.tsv"
 
 
 def default(definer, queries):
-    """What `define` and `define --all` give, and the same with a kind of lead left out."""
+    """What `define` and `define --all` give, and the same without the inflections' candidates."""
     for query, found in zip(queries, definer.propose(queries), strict=True):
-        systems = {
+        own = [candidate for candidate in found if not candidate.signals["inflection"]]
+        yield {
             "lm": select("lm", query, found, False),
             "lm-all": select("lm", query, found, True),
+            "no-inflections": select("lm", query, own, False),
         }
-        for kind in ("inflection", "cluster"):
-            others = [candidate for candidate in found if not candidate.signals[kind]]
-            systems[f"no-{kind}s"] = select("lm", query, others, False)
-        yield systems
 
 
 def five_atoms(definer, queries):

@@ -23,7 +23,7 @@ from polyseme.words import mentions
 DATA = Path(__file__).parent.parent / "data"
 LABELS = DATA / "ranker-labels.tsv"
 COLUMNS = ("source", "word", "pos", "definition", "label", "sense")
-THRESHOLDS = {"word": (0.7, 0.59), "hidden": (0.55, 0.31), "usage": (0.7, 0.59)}  # as in Ranker
+THRESHOLDS = {"word": (0.74, 0.57), "hidden": (0.55, 0.31), "usage": (0.74, 0.57)}  # as in Ranker
 ABLATIONS = {
     "the verify task": ("guess", "best_guess", "verdict"),
     "agreement": ("support", "best_agreement"),

@@ -62,11 +62,11 @@ def test_a_context_chooses_the_sense(english):
 
 def test_no_network_sees_a_hidden_word(english, monkeypatch):
     seen = []
-    for kind, name in ((Generator, "_generate"), (Generator, "score"), (Encoder, "embed")):
+    for kind, name in ((Generator, "_ids"), (Encoder, "embed")):
 
-        def spy(self, texts, original=getattr(kind, name), **options):  # noqa: B008
-            seen.extend(map(str, texts))
-            return original(self, texts, **options)
+        def spy(self, texts, original=getattr(kind, name)):  # noqa: B008
+            seen.append(str(texts))
+            return original(self, texts)
 
         monkeypatch.setattr(kind, name, spy)
     assert english.define("violin", hide_word=True).definitions

@@ -54,7 +54,7 @@ class Model:
         name, folder = self.manifest.definer, self.definer_folder
         if KINDS[name] != "lm":  # which reads its evidence as words, and so serves any vectors
             mark = folder / _TRAINED_ON
-            if not mark.is_file() or mark.read_text("ascii") != self.space.fingerprint:
+            if not mark.is_file() or mark.read_text("ascii") != self.space.seal():
                 raise ModelError(
                     f"the {name} definer in {folder} was not trained on this model's vectors; "
                     "train it again"
@@ -215,7 +215,7 @@ class Model:
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
             module.train(self.space, splits, settings, folder, work)
-            (folder / _TRAINED_ON).write_text(self.space.fingerprint, "ascii")
+            (folder / _TRAINED_ON).write_text(self.space.seal(), "ascii")
             manifest = replace(self.manifest, definer=settings.definer, training=asdict(settings))
             Model(self.space, manifest, folder, self.corpus).save(out, force=force)
         return load(out)

@@ -41,10 +41,10 @@ def test_an_unknown_word_has_near_spellings(toy_model):
     assert error.value.suggestions == ("guitar",)
 
 
-def test_leads_come_from_atoms_inflections_and_clusters():
+def test_leads_come_from_atoms_and_inflections():
     model = polyseme.load()
     leads = find_leads(model.space, "sink", model.query("sink").vector)
-    assert {lead.source for lead in leads} == {"atom", "inflection", "cluster"}
+    assert {lead.source for lead in leads} == {"atom", "inflection"}
     near = {word for lead in leads for word in lead.sense.neighbors}
     assert {"faucet", "ship", "plummet"} <= near
     assert not near & {"sink", "sinks", "sinking", "sank", "sunk"}

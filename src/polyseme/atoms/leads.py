@@ -12,7 +12,6 @@ from polyseme.entries import Floats, Sense
 
 DEPTH = 12
 FORMS, FORM_DEPTH, FORM_LEADS = 4, 5, 10
-CLUSTERS, CLUSTER_SEEDS = 6, 200
 NAMELESS_LEADS = 12
 FAINT_PULL = 1.3
 """A faint atom must pull harder, or the near words of the main sense crowd out its own."""
@@ -20,7 +19,7 @@ FAINT_WEIGHT = 0.17
 SHARED_NEIGHBORS = 4
 """Leads that share this many near words are one lead."""
 
-Source = Literal["atom", "inflection", "cluster", "usage"]
+Source = Literal["atom", "inflection", "usage"]
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ class Lead:
 
 
 def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = True) -> list[Lead]:
-    """Leads from a deeper decomposition, from the word's inflections and from its near words."""
+    """Leads from a deeper decomposition of a vector, and of those of the word's inflections."""
     row = space.find(word) if word is not None and inflect else None
     forms = (
         [] if row is None else [r for r in np.flatnonzero(space.bases == row).tolist() if r != row]
@@ -60,8 +59,6 @@ def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = T
     for atom, weight, form in sorted(inflected, key=lambda found: -found[1]):
         if len(leads) < room and all(atom != lead.sense.atom for lead in leads):
             add("inflection", atom, weight, form + _pull(weight) * space.atoms[atom])
-    for seed in _seeds(around, [lead.direction for lead in leads]):
-        add("cluster", nearest_atom(space, vector + seed), 0, vector + FAINT_PULL * seed)
     return leads
 
 
@@ -91,11 +88,6 @@ def closest(space: Space, vector: Floats, words: Sequence[str]) -> str:
     return max(words, key=lambda word: space.vectors[space.rows[word]] @ vector)
 
 
-def nearest_atom(space: Space, direction: Floats) -> int:
-    """The coherent atom that stands for a lead which no atom gave."""
-    return int(np.argmax(np.where(space.coherent, space.atoms @ direction, -np.inf)))
-
-
 def _pull(weight: float) -> float:
     return ATOM_PULL if weight > FAINT_WEIGHT else FAINT_PULL
 
@@ -113,15 +105,3 @@ def _peel(space: Space, vector: Floats, depth: int) -> Iterator[tuple[int, float
         new = unit(space.atoms[atom] - (basis @ space.atoms[atom]) @ basis)
         basis = np.vstack([basis, new])
         left = left - (left @ new) * new
-
-
-def _seeds(around: Neighborhood, covered: list[Floats]) -> Iterator[Floats]:
-    """The vectors of near words that are least like the leads so far, and like each other."""
-    words = map(around.space.base_form, around.rows[:CLUSTER_SEEDS].tolist())
-    near = around.vectors[[place for place, word in enumerate(words) if around.telling(word)]]
-    likeness = np.max([np.zeros(len(near)), *(near @ direction for direction in covered)], axis=0)
-    likeness += 0.2 * np.arange(len(near)) / CLUSTER_SEEDS  # nearer words go first
-    for _ in range(min(CLUSTERS, len(near))):
-        seed = near[likeness.argmin()]
-        yield seed
-        likeness = np.maximum(likeness, near @ seed + 0.1)

@@ -1,5 +1,6 @@
 """A vocabulary, its vectors and their decomposition into atoms."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,6 +58,12 @@ class Space:
     def common(self) -> Floats:
         """[word, dimension]: the vectors of the words that can be near words."""
         return np.asarray(self.vectors[:COMMON_WORDS])
+
+    def seal(self) -> str:
+        """The fingerprint and, in case a file was swapped, a quick hash of the arrays."""
+        sample = self.vectors[:: max(1, len(self.words) // 64)]
+        signs = np.signbit(np.vstack([sample, self.atoms]))  # which no rounding changes
+        return f"{self.fingerprint}-{zlib.crc32(signs.tobytes()):08x}"
 
     def find(self, word: str) -> int | None:
         """The row of a word as a person typed it. An exact match wins."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from polyseme.atoms.leads import FAINT_PULL, Lead, nearest_atom
+from polyseme.atoms.leads import FAINT_PULL, Lead
 from polyseme.atoms.senses import Neighborhood
 from polyseme.atoms.space import Space, unit
 from polyseme.entries import Floats, Sense, Usage
@@ -43,7 +43,8 @@ def usage_leads(
     topic = unit(contexts(space, word, usages).sum(axis=0))
     direction = unit(vector + FAINT_PULL * topic)
     around = Neighborhood(space, word, direction[None])
-    main = around.sense(nearest_atom(space, direction), 1.0, direction)
+    nearest = int(np.argmax(np.where(space.coherent, space.atoms @ direction, -np.inf)))
+    main = around.sense(nearest, 1.0, direction)
     # The main sense is tried from several views, so that selection can see where they agree.
     views = [replace(main, usages=tuple(usages[:SHOWN])), replace(main, usages=(usages[0],))]
     views += [replace(main, usages=(usage,), neighbors=()) for usage in usages[:SHOWN]]

@@ -7,7 +7,6 @@ from typing import Any
 
 import ml_dtypes  # noqa: F401  teaches numpy bfloat16
 import numpy as np
-from ctranslate2 import specs
 from safetensors import safe_open
 
 from polyseme.define.lm.adapter import Adapter
@@ -31,6 +30,8 @@ def check_llama(base: Pretrained) -> None:
 
 def convert_generator(base: Pretrained, adapter: Adapter, folder: Path) -> None:
     """Write the language model with its adapter merged in."""
+    from ctranslate2 import specs  # which imports torch, if that is installed
+
     check_llama(base)
     config, tensor = base.config, _reader(base)
 
@@ -81,6 +82,8 @@ def convert_generator(base: Pretrained, adapter: Adapter, folder: Path) -> None:
 
 def convert_encoder(base: Pretrained, folder: Path) -> None:
     """Write a BERT sentence encoder."""
+    from ctranslate2 import specs
+
     config, tensor = base.config, _reader(base)
 
     def fill(part: Any, *modules: str) -> None:

@@ -32,7 +32,7 @@ def load_encoder() -> Encoder:
 class Effort:
     """How widely to search for each word."""
 
-    attempts: int = 30
+    attempts: int = 22
     """How many pairs of a lead and a part of speech to write for."""
     least_chance: float = 0.08
     """A part of speech less likely than this is not tried."""

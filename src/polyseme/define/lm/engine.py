@@ -18,10 +18,9 @@ from polyseme.progress import log
 
 T = TypeVar("T")
 
-BATCH = 64  # sequences
-SCORED_TOKENS = 400  # each holds a float for the whole vocabulary
-BATCH_TOKENS = 5000
-"""Each decoding step repacks all the weights, so batches are as large as memory allows."""
+SCORED_TOKENS = 300  # each holds a float for the whole vocabulary
+BATCH_TOKENS = 1700
+"""Each decoding step repacks all the weights, so batches are as large as 1.5 GB allows."""
 
 
 def _start(kind: Any, folder: Path, trial: Callable[[Any], object]) -> Any:
@@ -61,67 +60,60 @@ class Generator:
     def _ids(self, text: str) -> list[int]:
         return self._tokenizer.encode(text, add_special_tokens=False).ids
 
-    def _generate(self, prompts: Sequence[str], **options: Any) -> list[Any]:
-        ids = ([self._first, *self._ids(prompt)] for prompt in prompts)
-        starts = [list(map(self._tokenizer.id_to_token, row)) for row in ids]
-        return self._model.generate_batch(starts, include_prompt_in_result=False, **options)
+    def _forward(self, ids: Mapping[T, list[int]]) -> Iterator[tuple[T, Floats]]:
+        """Each key with [token, vocabulary]: the log-probabilities of what follows each token."""
+        for batch in _by_length(ids, SCORED_TOKENS):
+            inputs = [[self._first, *ids[key]] for key in batch]
+            odds = _array(self._model.forward_batch(inputs, return_log_probs=True))
+            yield from (
+                (key, row[: len(ids[key]) + 1]) for key, row in zip(batch, odds, strict=True)
+            )
 
     def choose(self, prompts: Sequence[str], choices: Sequence[str]) -> Floats:
         """[prompt, choice]: the probability that each one-token choice comes next."""
-        ids = [self._ids(choice)[0] for choice in choices]
-        logits = np.empty((len(prompts), len(ids)), np.float32)
-        lengths = np.array([len(self._ids(prompt)) for prompt in prompts])
-        for length in np.unique(lengths):  # prompts of one length need no decoding steps
-            rows = np.flatnonzero(lengths == length).tolist()
-            results = self._generate(
-                [prompts[row] for row in rows],
-                max_length=1,
-                max_batch_size=BATCH,
-                return_logits_vocab=True,
-            )
-            logits[rows] = [_array(result.logits[0][0]).ravel()[ids] for result in results]
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return odds / odds.sum(axis=1, keepdims=True)
+        wanted = [self._ids(choice)[0] for choice in choices]
+        chances = np.empty((len(prompts), len(choices)), np.float32)
+        for row, odds in self._forward(dict(enumerate(map(self._ids, prompts)))):
+            chances[row] = np.exp(odds[-1, wanted] - odds[-1, wanted].max())
+        return chances / chances.sum(axis=1, keepdims=True)
 
     def complete(
         self, prompts: Sequence[str], end: str, max_tokens: int, beams: int = 1
     ) -> list[list[tuple[str, float]]]:
         """For each prompt, the likeliest texts that reach `end`, with their likelihood."""
         (last,) = self._ids(end)
-        longest = max((len(self._ids(prompt)) for prompt in prompts), default=0)
-        results = self._generate(
-            prompts,
-            max_length=max_tokens,
-            max_batch_size=max(1, BATCH_TOKENS // beams // (max_tokens + longest)),
-            beam_size=beams,
-            num_hypotheses=beams,
-            end_token=[last],
-            return_end_token=True,
-            return_scores=True,
-        )
-        return [
-            [
-                (self._tokenizer.decode(ids[:-1]).strip(), score)
-                for ids, score in zip(result.sequences_ids, result.scores, strict=True)
-                if ids and ids[-1] == last
-            ]
-            for result in results
-        ]
+        ids = {row: [self._first, *self._ids(prompt)] for row, prompt in enumerate(prompts)}
+        found = {}
+        for batch in _by_length(ids, BATCH_TOKENS // beams, growth=max_tokens // 2):
+            results = self._model.generate_batch(
+                [list(map(self._tokenizer.id_to_token, ids[row])) for row in batch],
+                include_prompt_in_result=False,
+                max_length=max_tokens,
+                beam_size=beams,
+                num_hypotheses=beams,
+                end_token=[last],
+                return_end_token=True,
+                return_scores=True,
+            )
+            for row, result in zip(batch, results, strict=True):
+                found[row] = [
+                    (self._tokenizer.decode(written[:-1]).strip(), score)
+                    for written, score in zip(result.sequences_ids, result.scores, strict=True)
+                    if written[-1:] == [last]
+                ]
+        return [found[row] for row in ids]
 
     def score(self, texts: Sequence[tuple[str, ...]]) -> tuple[Floats, Floats]:
         """Log-probabilities: [text, piece] of each piece given those before it, and
         [text, vocabulary] of what could have followed the first piece.
         """
         pieces = {text: [self._ids(piece) for piece in text] for text in texts}
-        ids = {text: [self._first, *chain(*parts)] for text, parts in pieces.items()}
+        ids = {text: list(chain(*parts)) for text, parts in pieces.items()}
         sums, following = {}, {}
-        for batch in _by_length(ids, SCORED_TOKENS):
-            inputs = [ids[text][:-1] for text in batch]
-            states = _array(self._model.forward_batch(inputs, return_log_probs=True))
-            for text, odds in zip(batch, states, strict=True):  # odds: [token, vocabulary]
-                starts = np.cumsum([0, *map(len, pieces[text][:-1])])
-                taken = odds[np.arange(len(ids[text]) - 1), ids[text][1:]]
-                sums[text], following[text] = np.add.reduceat(taken, starts), odds[starts[1]].copy()
+        for text, odds in self._forward({text: tokens[:-1] for text, tokens in ids.items()}):
+            starts = np.cumsum([0, *map(len, pieces[text][:-1])])
+            sums[text] = np.add.reduceat(odds[np.arange(len(odds)), ids[text]], starts)
+            following[text] = odds[starts[1]].copy()
         return np.stack([sums[t] for t in texts]), np.stack([following[t] for t in texts])
 
 
@@ -141,15 +133,16 @@ class Encoder:
         return unit(np.stack([means[text] for text in texts]))
 
 
-def _by_length(ids: Mapping[T, list[int]], tokens: int) -> Iterator[list[T]]:
-    """The keys in batches of about so many tokens, with little padding."""
+def _by_length(ids: Mapping[T, list[int]], tokens: int, growth: int = 0) -> Iterator[list[T]]:
+    """The keys in batches of about so many tokens, once each text has grown by `growth`."""
     batch: list[T] = []
     for key in sorted(ids, key=lambda key: len(ids[key])):
-        if batch and (len(batch) + 1) * len(ids[key]) > tokens:
+        if batch and (len(batch) + 1) * (len(ids[key]) + growth) > tokens:
             yield batch
             batch = []
         batch.append(key)
-    yield batch
+    if batch:
+        yield batch
 
 
 def _array(view: Any) -> Floats:

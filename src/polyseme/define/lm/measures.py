@@ -95,7 +95,6 @@ def _candidate(space: Space, query: Query, draft: Draft) -> Candidate:
         "doubt": attempt.doubt,
         "weight": lead.sense.weight,
         "inflection": lead.source == "inflection",
-        "cluster": lead.source == "cluster",
         "main": lead.source == "usage",
         "sentences": len(lead.sense.usages),
         "lead_cosine": lead.direction @ query.vector,
