@@ -1,5 +1,6 @@
 """The real default model, end to end. The first run downloads its language model."""
 
+import csv
 import json
 import subprocess
 import sys
@@ -77,7 +78,7 @@ def test_no_network_sees_a_hidden_word(english, monkeypatch):
 def test_a_bare_vector_is_defined(english):
     entry = english.define_vector(english.vector("sparrow") + english.vector("finch"))
     assert entry.word is None
-    assert any(says(found, "bird") for found in entry.to_dict()["definitions"])
+    assert any(says(found, "bird", "finch") for found in entry.to_dict()["definitions"])
     with pytest.raises(polyseme.InputError, match="300 finite numbers"):
         english.define_vector([1, 2])
 
@@ -95,8 +96,10 @@ def test_from_a_handbook_to_an_exported_glossary(command, tmp_path):
     command("build", "--corpus", tmp_path / "bread.md", "--field", "baking", "--out", model)
     assert "levain" in command("terms", "--model", model).out.split("\n")
     assert command("define", "levain", "--model", model, "--output", out).status == 0
-    row = out.read_text("utf-8-sig").splitlines()[1]
-    assert all(part in row for part in ("levain", "flour", "machine-written", "bread.md:3"))
+    row, *_ = csv.DictReader(out.read_text("utf-8-sig").splitlines(keepends=True))
+    assert (row["word"], row["status"], row["field"]) == ("levain", "machine-written", "baking")
+    assert "flour" in row["definition"]
+    assert row["usage_sources"].startswith("bread.md:3")
 
 
 def test_a_gap_is_a_draft_unlike_the_dictionary(command, tmp_path):

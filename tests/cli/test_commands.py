@@ -39,6 +39,13 @@ def test_exported_atoms_give_the_same_codes(command, toy_folder, toy_file, tmp_p
         assert np.array_equal(polyseme.load(out).space.code_atoms, exported["code_atoms"])
 
 
+def test_a_spreadsheet_error_among_atoms_is_no_comment(command, toy_file, tmp_path):
+    (tmp_path / "a.csv").write_text("#N/A" + ",1" * 23 + "\n" + "1" + ",1" * 23)
+    result = command("build", toy_file, "--out", tmp_path / "m", "--atoms-from", tmp_path / "a.csv")
+    assert result.status == 2
+    assert "#N/A" in result.err
+
+
 def test_a_dictionary_extends_the_parts_of_speech(command, toy_file, topics, tmp_path):
     rows = [f"{word},adv,so to speak" for words in topics.values() for word in words]
     (tmp_path / "d.csv").write_text("\n".join(["word,pos,definition", *rows]))

@@ -40,9 +40,10 @@ def read_atoms(source: str | Path | ArrayLike) -> Floats:
         if path.suffix.lower() == ".npy":
             return np.load(path).astype(np.float32)
         lines = path.read_text("utf-8-sig").replace(",", " ").replace(";", " ").splitlines()
-        return np.loadtxt(lines, np.float32, ndmin=2)
+        return np.loadtxt(lines, np.float32, comments=None, quotechar='"', ndmin=2)
     except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+        cause = str(error).partition(". ")[0].partition("; ")[0].rstrip(".")
         raise InputError(
-            f"{path} does not hold one atom a row; pass a .npy, an .npz with the array 'atoms', "
-            "or text with only numbers"
+            f"{path} does not hold one atom a row ({cause}); pass a .npy, an .npz with the array "
+            "'atoms', or text with only numbers"
         ) from error
