@@ -75,6 +75,11 @@ def test_no_network_sees_a_hidden_word(english, monkeypatch):
     assert not any("violin" in text for text in seen)
 
 
+def test_a_word_whose_drafts_are_all_circular_is_still_defined(english):
+    (first, *_) = english.define("asparagus").definitions  # "… of the genus Asparagus"
+    assert "asparagus" not in first.text.lower()
+
+
 def test_a_bare_vector_is_defined(english):
     entry = english.define_vector(english.vector("sparrow") + english.vector("finch"))
     assert entry.word is None

@@ -1,5 +1,6 @@
 """Writing candidates with the language model."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -70,24 +71,24 @@ class LanguageModelDefiner:
     def follow(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Candidate]]:
         """The measured candidates that each query's leads give."""
         plans = self._plan(queries, leads)
-        written = iter(
-            self.generator.complete(
-                [attempt.prompt for plan in plans for attempt in plan],
-                prompts.END,
-                self.max_tokens,
-                self.effort.beams,
-            )
-        )
         results = []
-        for query, plan in zip(queries, plans, strict=True):
-            drafts = [
-                Draft(attempt, text, likelihood)
-                for attempt in plan
-                for text, likelihood in next(written)
-                if content_words(text) and not (query.word and mentions(text, query.word))
-            ]
+        for query, plan, written in zip(queries, plans, self._write(plans), strict=True):
+            drafts = _usable(query, written)
+            if not drafts and query.word and not query.hide_word:
+                # All were circular, as "in a sequential manner" is: forbid their words, and retry.
+                used = {w for draft in written for w in re.findall(r"\w+", draft.text)}
+                banned = sorted(word for word in used if mentions(query.word, word))
+                drafts = _usable(query, self._write([plan], banned)[0])
             results.append(measure(self.generator, self.encoder, self.space, query, drafts))
         return results
+
+    def _write(self, plans: list[list[Attempt]], banned: Sequence[str] = ()) -> list[list[Draft]]:
+        asked = [attempt.prompt for plan in plans for attempt in plan]
+        beams = self.effort.beams
+        texts = iter(self.generator.complete(asked, prompts.END, self.max_tokens, beams, banned))
+        return [
+            [Draft(attempt, *found) for attempt in plan for found in next(texts)] for plan in plans
+        ]
 
     def _plan(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Attempt]]:
         """For each query, the likeliest pairs of a lead and a part of speech."""
@@ -106,6 +107,11 @@ class LanguageModelDefiner:
                 if chance >= min(self.effort.least_chance, max(odds))
             ]
         return [sorted(plan, key=lambda a: -a.chance)[: self.effort.attempts] for plan in plans]
+
+
+def _usable(query: Query, drafts: list[Draft]) -> list[Draft]:
+    """The drafts that say something, without using the headword."""
+    return [d for d in drafts if content_words(d.text) and not mentions(d.text, query.word or "")]
 
 
 def _evidence(query: Query, lead: Lead) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,6 +25,8 @@ BATCH_TOKENS = 1700
 
 def _start(kind: Any, folder: Path, trial: Callable[[Any], object]) -> Any:
     """Load a model on the device that `POLYSEME_DEVICE` names, or on CUDA if that works."""
+    # Batches vary in size, so buffers kept for reuse add 300 MB to the peak and save no time.
+    os.environ.setdefault("CT2_CPU_ALLOCATOR_CACHE_MB", "0")
     device = os.environ.get("POLYSEME_DEVICE", "auto")
     if device not in ("auto", "cpu", "cuda"):
         raise InputError(f"POLYSEME_DEVICE is {device!r}; set it to auto, cpu or cuda")
@@ -78,11 +80,17 @@ class Generator:
         return chances / chances.sum(axis=1, keepdims=True)
 
     def complete(
-        self, prompts: Sequence[str], end: str, max_tokens: int, beams: int = 1
+        self,
+        prompts: Sequence[str],
+        end: str,
+        max_tokens: int,
+        beams: int = 1,
+        banned: Iterable[str] = (),
     ) -> list[list[tuple[str, float]]]:
         """For each prompt, the likeliest texts that reach `end`, with their likelihood."""
         (last,) = self._ids(end)
         ids = {row: [self._first, *self._ids(prompt)] for row, prompt in enumerate(prompts)}
+        spellings = [list(map(self._tokenizer.id_to_token, self._ids(f" {w}"))) for w in banned]
         found = {}
         for batch in _by_length(ids, BATCH_TOKENS // beams, growth=max_tokens // 2):
             results = self._model.generate_batch(
@@ -92,6 +100,7 @@ class Generator:
                 beam_size=beams,
                 num_hypotheses=beams,
                 end_token=[last],
+                suppress_sequences=spellings or None,
                 return_end_token=True,
                 return_scores=True,
             )
