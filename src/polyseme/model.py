@@ -206,7 +206,11 @@ class Model:
         out = Path(out).resolve()
         storage.check_target(out, force)
         module = definer_module(settings.definer, to_train=True)
-        splits = with_vectors(splits, self.__contains__)
+        if self.corpus and KINDS[settings.definer] == "lm":  # for which sentences can do instead
+            count = self.corpus.count
+            splits = with_vectors(splits, lambda word: word in self or count(word) > 0)
+        else:
+            splits = with_vectors(splits, self.__contains__)
         if self.corpus:
             splits = replace(splits, train=[_illustrated(g, self.corpus) for g in splits.train])
         run = [self.space.fingerprint, asdict(replace(settings, max_minutes=None)), splits.digest()]

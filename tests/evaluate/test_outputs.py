@@ -2,13 +2,15 @@ import json
 
 import pytest
 
-from polyseme.entries import Definition, Entry
+from polyseme.entries import Definition, Entry, Usage
 from polyseme.errors import InputError
 from polyseme.evaluate.outputs import read_outputs
 
 
 def test_entries_survive_jsonl(tmp_path):
-    full = Definition("noun", "a\u2028mammal", 0.9, (8, 2), 0.25, ("owl",), ("bats fly",))
+    full = Definition(
+        "noun", "a\u2028mammal", 0.9, (8, 2), 0.25, ("owl",), (Usage("bats fly", "a.md", 3),)
+    )
     entries = [Entry("bats", (full,), "bat"), Entry(None, (full,)), Entry("mole", ())]
     lines = [json.dumps(entry.to_dict(), ensure_ascii=False) for entry in entries]
     (tmp_path / "out").write_bytes(("\ufeff" + "\r\n\r\n".join(lines)).encode())

@@ -13,13 +13,18 @@ from polyseme.words import content_words, stem
 
 SHOWN = 3
 """How many sentences a sense keeps, and a prompt holds."""
+COMMONPLACE = 0.05
+"""A word this far down the vocabulary counts half. Commoner ones say little about a topic."""
 
 
 def contexts(space: Space, word: str, usages: Sequence[Usage]) -> Floats:
     """[usage, dimension]: the mean vector of the other words of each sentence, of length 1."""
     own = set(map(stem, content_words(word.replace("_", " "))))
     others = ([w for w in content_words(usage.text) if stem(w) not in own] for usage in usages)
-    return unit(np.stack([space.lookup(words).sum(axis=0) for words in others]))
+    rows = [np.array([r for r in map(space.find, words) if r is not None], int) for words in others]
+    weights = [(at + 1) / (at + COMMONPLACE * len(space.words)) for at in rows]
+    sums = [weight @ space.vectors[at] for at, weight in zip(rows, weights, strict=True)]
+    return unit(np.array(sums, np.float32))
 
 
 def with_usages(

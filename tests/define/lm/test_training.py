@@ -101,6 +101,14 @@ def test_a_dictionary_with_few_shared_words_is_refused(toy_model, toy_glosses, s
         toy_model.train(tmp_path / "model", settings, Splits(glosses, []))
 
 
+def test_a_term_with_no_vector_teaches_its_style_from_its_sentences(toy_model):
+    gloss = Gloss("sour dough", "A leaven (wild).", "noun", ("Feed the sour dough.",), "baking")
+    example, *_ = make_examples(toy_model.space, [gloss], 10, 0, for_style=True)
+    assert "".join(text for text, _ in example) == (
+        ' [baking] "Feed the sour dough."; sour dough, noun: A leaven (wild).\n'
+    )
+
+
 def test_examples_pair_senses_with_their_evidence_and_drop_each_kind(
     toy_model, toy_glosses, topics
 ):

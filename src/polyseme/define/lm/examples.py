@@ -41,7 +41,12 @@ def make_examples(
     draw = random.Random(seed)
     senses = _teachable(space, glosses, for_style)
     rows = sorted(senses, key=lambda row: draw.expovariate(len(senses[row]) / np.sqrt(row + 1000)))
-    examples: list[Example] = []
+    examples = [
+        _definition(prompts.evidence(g.word, (), g.examples[:shown], g.field), g)
+        for shown in range(1, MAX_PASSES)
+        for g in glosses
+        if for_style and space.find(g.word) is None and not mentions(g.text, g.word)
+    ][: count // 2]  # terms with no vector, which a corpus has sentences for
     with progress("Matching definitions to senses", count) as advance:
         for row in rows * MAX_PASSES:
             leads = find_leads(space, space.words[row], space.vectors[row])
