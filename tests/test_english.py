@@ -52,10 +52,10 @@ def test_define_writes_distinct_senses_without_torch():
 
 def test_a_context_chooses_the_sense(english):
     for context, words in {
-        "The crane lifted the steel beams onto the roof.": ("lift", "hoist", "machine"),
-        "A crane waded through the marsh and spread its wings.": ("bird",),
+        "A mole in the ministry passed its secrets to the enemy.": ("spy", "agent", "secret"),
+        "A mole dug a tunnel under the lawn to hunt for worms.": ("mammal", "rodent", "animal"),
     }.items():
-        (found,) = english.define("crane", context=context).to_dict()["definitions"]
+        (found,) = english.define("mole", context=context).to_dict()["definitions"]
         assert says(found, *words)
     entry = english.define("zorblat", context="She poured hot zorblat into a cup and drank it.")
     assert says(entry.to_dict()["definitions"][0], "drink", "beverage", "liquid", "tea")

@@ -1,6 +1,7 @@
 """Pretrained models, from a folder or from Hugging Face."""
 
 import json
+import logging
 import os
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,6 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from polyseme.errors import ModelError
-from polyseme.progress import log
 
 _FILES = [
     "config.json",
@@ -60,7 +60,8 @@ def fetch(name: str, revision: str | None = None) -> Pretrained:
 def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
 
-    log.info("Fetching %s", name)
+    retries = logging.getLogger("huggingface_hub.utils._http")
+    retries.disabled = True  # a dozen lines about each attempt would bury the cause
     try:
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # the hub's client, its HTTP library and the disk share no base
@@ -69,3 +70,5 @@ def _download(name: str, revision: str | None) -> Path:
             f"cannot download {name} ({cause or type(error).__name__}); connect to the internet "
             "once, or set POLYSEME_MODELS to a folder that holds it"
         ) from error
+    finally:
+        retries.disabled = False
