@@ -12,7 +12,6 @@ from polyseme.entries import Floats, Sense
 
 DEPTH = 12
 FORMS, FORM_DEPTH, FORM_LEADS = 4, 5, 10
-NAMELESS_LEADS = 12
 FAINT_PULL = 1.3
 """A faint atom must pull harder, or the near words of the main sense crowd out its own."""
 FAINT_WEIGHT = 0.17
@@ -68,7 +67,7 @@ def nameless_leads(space: Space, word: str | None, vector: Floats) -> list[Lead]
     Each lead is also tried as a sense of its closest word, which is often a synonym.
     """
     leads = find_leads(space, word, vector, inflect=False)
-    leads = sorted(leads, key=lambda lead: -lead.direction @ vector)[:NAMELESS_LEADS]
+    leads = sorted(leads, key=lambda lead: -lead.direction @ vector)
     named = []
     for lead in leads:
         near = lead.sense.neighbors

@@ -17,6 +17,7 @@ from polyseme.dictionary.splits import Splits, split, with_vectors
 from polyseme.entries import Entry, Gloss
 from polyseme.errors import InputError
 from polyseme.evaluate.outputs import read_outputs
+from polyseme.export import write_entries
 from polyseme.model import Model, load
 from polyseme.paper.measure import Measures, outputs, score_outputs, with_network
 from polyseme.paper.systems import SYSTEMS, System
@@ -142,8 +143,8 @@ def _digest(*parts: bytes) -> str:
 
 
 def _write_entries(path: Path, entries: Iterable[Entry]) -> None:
-    lines = (json.dumps(entry.to_dict(), ensure_ascii=False) + "\n" for entry in entries)
-    path.write_text("".join(lines), "utf-8")
+    with path.open("wb") as file:
+        write_entries(entries, file, "jsonl")
 
 
 def _write_json(path: Path, content: Any) -> None:
