@@ -7,6 +7,8 @@ _EXTRAS = {
     "train": ("torch", "transformers", "peft"),
     "study": ("jinja2", "matplotlib", "sklearn", "statsmodels"),
     "corpus": ("gensim", "markdown_it", "pypdfium2", "docx"),
+    "serve": ("fastapi", "jinja2", "uvicorn"),
+    "cluster": ("distributed",),
     "wn": ("wn",),
 }
 

@@ -1,6 +1,7 @@
 """A model on disk: one folder of JSON and safetensors files, replaced whole or not at all."""
 
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import platformdirs
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
@@ -43,6 +45,11 @@ class Manifest:
     """Whether the words look English, which is all that the `lm` definer knows."""
     has_corpus: bool = False
     format: int = FORMAT
+
+
+def cache_folder() -> Path:
+    """Where polyseme keeps what it can make again."""
+    return Path(os.environ.get("POLYSEME_CACHE") or platformdirs.user_cache_dir("polyseme"))
 
 
 def read_model(folder: Path) -> tuple[Manifest, Space]:

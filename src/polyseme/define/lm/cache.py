@@ -1,18 +1,17 @@
 """Converted models in the user's cache: made once, then used with no network."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 from safetensors import SafetensorError
 
 from polyseme.define.lm.hub import Pretrained, fetch, local_folder
 from polyseme.errors import ModelError
 from polyseme.progress import log
+from polyseme.storage import cache_folder
 
 _RECIPE = 1  # raise it when a conversion changes
 
@@ -24,7 +23,7 @@ def converted(
     identity = [_RECIPE, name, revision, variant]
     if not revision and (source := local_folder(name)):  # a folder's files can change in place
         identity += [(p.name, p.stat().st_mtime_ns) for p in sorted(source.glob("*.safetensors"))]
-    root = Path(os.environ.get("POLYSEME_CACHE") or platformdirs.user_cache_dir("polyseme"))
+    root = cache_folder()
     folder = root / f"{Path(name).name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
     if folder.is_dir():
         return folder
