@@ -5,6 +5,9 @@ import pytest
 
 import polyseme
 from polyseme.cli import main
+from polyseme.define.settings import TrainSettings
+from polyseme.dictionary.splits import Splits
+from polyseme.entries import Gloss
 
 TOPICS = {
     "animal": "owl fox squirrel mole badger rabbit otter weasel hedgehog raccoon beaver ferret",
@@ -13,6 +16,19 @@ TOPICS = {
     "music": "guitar drum piano violin chorus melody rhythm trumpet concert flute banjo cello",
 }
 MIXED = {"bat": ("animal", "sport"), "bats": ("animal", "sport"), "jam": ("food", "music")}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _results_apart_from_the_users(tmp_path_factory):
+    """For wider fixtures. Converted models stay in the user's cache: they take long to make."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("POLYSEME_RESULTS", str(tmp_path_factory.mktemp("results")))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def _empty_results(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("POLYSEME_RESULTS", str(tmp_path_factory.mktemp("results")))
 
 
 @pytest.fixture(scope="session")
@@ -41,6 +57,15 @@ def toy_model(toy_vectors):
 def toy_folder(toy_model, tmp_path):
     toy_model.save(tmp_path / "toy")
     return tmp_path / "toy"
+
+
+@pytest.fixture(scope="session")
+def quick_folder(toy_model, topics, tmp_path_factory):
+    """The toy model with a definer that needs no network: `owl` is "the animal called owl"."""
+    glosses = [Gloss(w, f"the {t} called {w}", "noun") for t, ws in topics.items() for w in ws]
+    folder = tmp_path_factory.mktemp("quick") / "model"
+    toy_model.train(folder, TrainSettings(definer="ne"), Splits(glosses, []))
+    return folder
 
 
 @pytest.fixture

@@ -101,6 +101,13 @@ class Definition:
         evidence = atoms, sense.weight, sense.neighbors, sense.usages
         return cls(best.pos, best.text, confidence, *evidence)
 
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """One of the `definitions` that `Entry.to_dict` gives."""
+        lists = {name: tuple(data.get(name, ())) for name in ("atoms", "neighbors")}
+        usages = tuple(Usage(**usage) for usage in data.get("usages", ()))
+        return cls(**{**data, **lists, "usages": usages})
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -114,6 +121,12 @@ class Entry:
     def to_dict(self) -> dict[str, Any]:
         """The shape that `define --format jsonl` writes."""
         return asdict(self)
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """The inverse of `to_dict`, also by way of JSON."""
+        definitions = tuple(map(Definition.from_dict, data["definitions"]))
+        return cls(data["word"], definitions, data.get("base_form"))
 
     @property
     def _title(self) -> str:

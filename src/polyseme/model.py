@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polyseme import storage
+from polyseme import identity, results, storage
 from polyseme.atoms.space import Space
 from polyseme.define import KINDS, Definer, Query, definer_module
 from polyseme.define.settings import TrainSettings
@@ -38,10 +38,14 @@ class Model:
         manifest: storage.Manifest,
         definer_folder: Path | None = None,
         corpus: "Corpus | None" = None,
+        *,
+        cache: bool = False,
     ) -> None:
         self.space = space
         self.manifest = manifest
         self.corpus = corpus
+        self.cache = cache
+        """Whether entries are read from the result cache, and added to it."""
         self._own_definer = definer_folder
 
     @property
@@ -64,7 +68,29 @@ class Model:
                 "This model's words are not English, and the lm definer knows only English: its "
                 "definitions will be poor. Train another on a dictionary: train --definer gs"
             )
-        return definer_module(name).load(folder, self.space)
+        scope = self._scope if self.cache else None
+        definer = definer_module(name).load(folder, self.space)
+        if scope and scope != self._current_scope(identity.code_digest()):
+            self.cache = False  # files were replaced under a running process, so no key fits it
+        return definer
+
+    def digest(self) -> str:
+        """A hash of the space and the definer, the same for a copy on another machine."""
+        files = identity.files_digest(self.definer_folder)
+        return identity.digest(identity.space_digest(self.space), self.manifest.definer, files)
+
+    def _current_scope(self, code: str) -> str:
+        machine = identity.machine_digest(self.manifest.definer, self.definer_folder)
+        return identity.digest(self.digest(), code, machine)
+
+    @cached_property
+    def _scope(self) -> str:
+        """What every key in the result cache has in common."""
+        return self._current_scope(identity.CODE)
+
+    def _key(self, query: Query, keep_all: bool) -> str:
+        held = (getattr(query, field.name) for field in fields(query))
+        return identity.digest(self._scope, keep_all, *held)
 
     def info(self) -> dict[str, Any]:
         """What the model holds."""
@@ -162,7 +188,31 @@ class Model:
         )
 
     def entries(self, queries: Sequence[Query], keep_all: bool = False) -> list[Entry]:
-        """Define and select for one batch of queries."""
+        """The entries of one batch of queries. This is for one thread at a time."""
+        found = self.recall(queries, keep_all)
+        new = [query for query, entry in zip(queries, found, strict=True) if entry is None]
+        made = self._make(new, keep_all) if new else []
+        self.keep(new, keep_all, made)
+        rest = iter(made)
+        return [entry or next(rest) for entry in found]
+
+    def cached(self, query: Query, keep_all: bool = False) -> Entry | None:
+        """A query's entry if it was defined before. Any thread may ask, and no definer loads."""
+        return self.recall([query], keep_all)[0]
+
+    def recall(self, queries: Sequence[Query], keep_all: bool) -> list[Entry | None]:
+        """`cached`, for several queries."""
+        if not self.cache:
+            return [None] * len(queries)
+        return results.recall([self._key(query, keep_all) for query in queries])
+
+    def keep(self, queries: Sequence[Query], keep_all: bool, entries: Sequence[Entry]) -> None:
+        """Add the entries of some queries to the result cache."""
+        if self.cache and queries:
+            keys = (self._key(query, keep_all) for query in queries)
+            results.keep(dict(zip(keys, entries, strict=True)))
+
+    def _make(self, queries: Sequence[Query], keep_all: bool) -> list[Entry]:
         kind = KINDS[self.manifest.definer]
         return [
             Entry(query.word, select(kind, query, candidates, keep_all), self._base_form(query))
@@ -231,8 +281,11 @@ def _illustrated(gloss: Gloss, corpus: "Corpus") -> Gloss:
     return replace(gloss, examples=examples, field=gloss.field or corpus.field)
 
 
-def load(folder: str | Path | None = None) -> Model:
-    """The model in a folder, or the embedded English model."""
+def load(folder: str | Path | None = None, *, cache: bool = True) -> Model:
+    """The model in a folder, or the embedded English model.
+
+    With `cache`, a word that was defined before is read from the result cache.
+    """
     path = storage.ENGLISH if folder is None else Path(folder).expanduser()
     manifest, space = storage.read_model(path)
     if manifest.definer not in KINDS:
@@ -245,4 +298,4 @@ def load(folder: str | Path | None = None) -> Model:
         from polyseme.corpus import Corpus
 
         corpus = Corpus.load(path.resolve() / storage.CORPUS)
-    return Model(space, manifest, own if own.is_dir() else None, corpus)
+    return Model(space, manifest, own if own.is_dir() else None, corpus, cache=cache)

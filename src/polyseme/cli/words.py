@@ -31,6 +31,7 @@ def define(
     hide_word: bool = False,
     model: Path | None = None,
     force: bool = False,
+    no_cache: bool = False,
 ) -> int:
     """Write a definition for each sense of some words.
 
@@ -54,13 +55,15 @@ def define(
         A model's folder. By default the embedded English model.
     force
         Let --output replace a file.
+    no_cache
+        Neither read nor fill the cache of words that were defined before.
     """
     wanted = _gather(words, input)
     format = format or (format_of(output) if output else "text")
     on_screen = output is None and sys.stdout.isatty()
     if format == "xlsx" and on_screen:
         raise InputError("a workbook cannot go to the terminal; pass --output FILE.xlsx")
-    source = polyseme.load(model)
+    source = polyseme.load(model, cache=not no_cache)
     missing: list[UnknownWordError] = []
     entries = source.define_many(
         wanted, context=context, keep_all=all, hide_word=hide_word, missing=missing
@@ -131,6 +134,7 @@ def gaps(
     input: WordFile = None,
     format: Literal["text", "jsonl"] = "text",
     model: Path | None = None,
+    no_cache: bool = False,
 ) -> int:
     """List the senses that a dictionary lacks, the likeliest first, each with a draft.
 
@@ -146,8 +150,10 @@ def gaps(
         Text to read, or a line of JSON for each gap.
     model
         A model's folder. By default the embedded English model.
+    no_cache
+        Neither read nor fill the cache of words that were defined before.
     """
-    glosses, source = read_dictionary(dictionary), polyseme.load(model)
+    glosses, source = read_dictionary(dictionary), polyseme.load(model, cache=not no_cache)
     named = bool(words or input)
     wanted = _gather(words, input) if named else list(dict.fromkeys(g.word for g in glosses))
     missing: list[UnknownWordError] = []

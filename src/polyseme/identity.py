@@ -1,0 +1,91 @@
+"""Digests of all that decides an entry, by which a kept or a remote result can be trusted."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import fields
+from importlib import metadata
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.atoms.space import Space
+from polyseme.define import KINDS, Kind
+from polyseme.errors import ModelError
+
+_PACKAGE = Path(__file__).parent
+# Named are the folders that cannot change an entry, so that a new stage counts by default.
+_BYSTANDERS = {"__pycache__", "cli", "dictionary", "english", "evaluate", "export", "jobs"}
+_BYSTANDERS |= {"paper", "review", "vectors", "web"}
+_LIBRARIES: dict[Kind, tuple[str, ...]] = {
+    "lm": ("numpy", "simplemma", "snowballstemmer", "ctranslate2", "tokenizers"),
+    "lstm": ("numpy", "simplemma", "snowballstemmer", "sacrebleu", "torch"),
+    "nearest": (),
+}
+
+
+def digest(*parts: object) -> str:
+    """A hash of arrays, and of other values that their `repr` tells apart."""
+    state = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            state.update(f"{part.dtype}{part.shape}".encode())
+            state.update(np.ascontiguousarray(part).data)
+        else:
+            state.update(f"{part!a}\n".encode())
+    return state.hexdigest()
+
+
+def files_digest(folder: Path, paths: Iterable[Path] | None = None) -> str:
+    """A hash of the names and contents of some files in a folder, by default of all."""
+    found = {}
+    try:
+        for path in folder.rglob("*") if paths is None else paths:
+            if path.is_file() and not path.name.startswith("."):  # a file manager's notes
+                with path.open("rb") as file:
+                    content = hashlib.file_digest(file, "sha256").hexdigest()
+                found[path.relative_to(folder).as_posix()] = content
+    except OSError as error:
+        raise ModelError(f"cannot read {error.filename}: {error.strerror}") from error
+    return digest(sorted(found.items()))
+
+
+def code_digest() -> str:
+    """The source of the stages and the ranker's weights. A version number outlives both."""
+    stages = [p for p in _PACKAGE.iterdir() if p.is_dir() and p.name not in _BYSTANDERS]
+    inner = [p for stage in stages for p in stage.rglob("*.*") if p.suffix in (".py", ".json")]
+    return files_digest(_PACKAGE, [*_PACKAGE.glob("*.py"), *inner])
+
+
+CODE = code_digest()
+"""The code that this process runs, whatever is installed later."""
+
+
+def space_digest(space: Space) -> str:
+    """The fingerprint vouches for the words and vectors, but not for packing, codes or tags."""
+    values = (getattr(space, field.name) for field in fields(space) if field.name != "vectors")
+    sample = space.vectors[:: max(1, len(space.words) // 64)]
+    return digest(space.fingerprint, sample, *(v for v in values if isinstance(v, np.ndarray)))
+
+
+def machine_digest(definer: str, folder: Path) -> str:
+    """What may differ between machines with one model and one polyseme."""
+    libraries = [
+        [d.version for d in metadata.distributions(name=n)] for n in _LIBRARIES[KINDS[definer]]
+    ]
+    return digest(libraries, os.environ.get("POLYSEME_DEVICE", "auto"), _local_base(folder))
+
+
+def _local_base(folder: Path) -> list[int]:
+    """When the language model under an adapter was written, if no revision pins it."""
+    try:
+        adapter = json.loads((folder / "adapter.json").read_bytes())
+        if adapter["revision"]:
+            return []
+        from polyseme.define.lm.hub import local_folder
+
+        base = local_folder(adapter["base"])
+        return [path.stat().st_mtime_ns for path in sorted(base.iterdir())] if base else []
+    except (OSError, ValueError, KeyError, TypeError):  # another definer, or one that will not load
+        return []
