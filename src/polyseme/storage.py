@@ -1,5 +1,6 @@
 """A model on disk: one folder of JSON and safetensors files, replaced whole or not at all."""
 
+import errno
 import json
 import os
 import shutil
@@ -17,7 +18,9 @@ from safetensors.numpy import save_file
 
 from polyseme.atoms.packing import PackedVectors
 from polyseme.atoms.space import Space
+from polyseme.entries import PARTS_OF_SPEECH
 from polyseme.errors import ModelError
+from polyseme.writing import obstacle, write_file
 
 FORMAT = 1
 ENGLISH = Path(__file__).parent / "english"
@@ -28,6 +31,7 @@ _WORDS = "words.json"
 _ARRAYS = "space.safetensors"
 _VECTORS = "vectors.safetensors"
 _CONTENTS = {MANIFEST, DEFINER, CORPUS, _WORDS, _ARRAYS, _VECTORS}
+_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
 _HALVED = ("atoms", "code_weights", "norms")  # float16 in a model with packed vectors
 _FIELDS = [f.name for f in fields(Space) if f.name not in ("words", "vectors", "fingerprint")]
 
@@ -52,11 +56,25 @@ def cache_folder() -> Path:
     return Path(os.environ.get("POLYSEME_CACHE") or platformdirs.user_cache_dir("polyseme"))
 
 
+@contextmanager
+def reading(path: Path, remedy: str = "copy or train the model again") -> Iterator[None]:
+    """Report a stored file or folder that cannot be read in one line."""
+    try:
+        yield
+    except PermissionError as error:
+        raise ModelError(f"cannot read {error.filename or path}; check its permissions") from error
+    except (*_DAMAGE, SafetensorError) as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOMEM:  # from mapping a file
+            raise MemoryError from error
+        cause = str(error).partition("\n")[0]
+        raise ModelError(f"{path} is damaged ({cause}); {remedy}") from error
+
+
 def read_model(folder: Path) -> tuple[Manifest, Space]:
     if not (folder / MANIFEST).is_file():
         problem = f"holds no {MANIFEST}" if folder.exists() else "does not exist"
         raise ModelError(f"{folder} {problem}; pass a folder that `polyseme build` wrote")
-    try:
+    with reading(folder, "copy or build the model again"):
         settings = json.loads((folder / MANIFEST).read_bytes())
         if settings["format"] > FORMAT:
             raise ModelError(
@@ -64,11 +82,9 @@ def read_model(folder: Path) -> tuple[Manifest, Space]:
                 f"{FORMAT}; upgrade polyseme"
             )
         manifest = Manifest(**settings)
+        if not isinstance(manifest.definer, str):
+            raise ValueError("it names no definer")
         return manifest, _read_space(folder, manifest.fingerprint)
-    except (OSError, ValueError, KeyError, TypeError, SafetensorError) as error:
-        raise ModelError(
-            f"the model in {folder} is damaged ({error}); copy or build it again"
-        ) from error
 
 
 def _read_space(folder: Path, fingerprint: str) -> Space:
@@ -78,10 +94,33 @@ def _read_space(folder: Path, fingerprint: str) -> Space:
         levels = file.get_tensor("levels") if "levels" in file.keys() else None  # noqa: SIM118
     arrays |= {name: arrays[name].astype(np.float32, copy=False) for name in _HALVED}
     mapped = _map(folder / _VECTORS, np.dtype(np.float32 if levels is None else np.uint8))
-    if not len(words) == len(mapped) == len(arrays["bases"]):
-        raise ValueError("its words and its vectors differ in number")
     vectors = mapped if levels is None else PackedVectors(mapped, levels)
-    return Space(words=words, vectors=vectors, fingerprint=fingerprint, **arrays)
+    space = Space(words=words, vectors=vectors, fingerprint=fingerprint, **arrays)
+    _check_space(space)
+    return space
+
+
+def _check_space(space: Space) -> None:
+    """Refuse files that are each whole, but come from different models or were edited."""
+    if not isinstance(space.words, list) or set(map(type, space.words)) != {str}:
+        raise ValueError(f"{_WORDS} is not a list of words")
+    words, (atoms, dimensions) = len(space.words), space.atoms.shape
+    code = words, space.code_atoms.shape[1]
+    shapes = {
+        "vectors": (words, dimensions),
+        "mean": (dimensions,),
+        **dict.fromkeys(("norms", "word_pos", "bases"), (words,)),
+        **dict.fromkeys(("code_atoms", "code_weights"), code),
+        **dict.fromkeys(("coherent", "atom_pos"), (atoms,)),
+    }
+    for name, shape in shapes.items():
+        if getattr(space, name).shape != shape:
+            raise ValueError(f"its {name} do not fit its {words:,} words and {atoms:,} atoms")
+    ranges = {"code_atoms": (0, atoms), "bases": (0, words)}
+    ranges |= dict.fromkeys(("word_pos", "atom_pos"), (-1, len(PARTS_OF_SPEECH)))
+    for name, (least, past) in ranges.items():
+        if not least <= getattr(space, name).min() <= getattr(space, name).max() < past:
+            raise ValueError(f"its {name} are out of range")
 
 
 def _map(path: Path, dtype: np.dtype[Any]) -> Any:
@@ -109,6 +148,10 @@ def write_model(folder: Path, manifest: Manifest, space: Space) -> None:
 
 def check_target(target: Path, force: bool) -> None:
     """Refuse to replace a model unless forced, and to replace anything else at all."""
+    if problem := obstacle(target.resolve().parent) or (target.is_dir() and obstacle(target)):
+        raise ModelError(f"cannot write {target}: {problem}; choose another folder")
+    if target.resolve().is_mount():
+        raise ModelError(f"cannot replace the mount point {target}; choose a folder inside it")
     if not target.exists() or (target.is_dir() and not any(target.iterdir())):
         return
     if not (target / MANIFEST).is_file():
@@ -153,13 +196,23 @@ def work_folder(target: Path, run: object) -> Iterator[Path]:
     """
     work = target.with_name(f"{target.name}.partial")
     mark, described = work / "run.json", json.dumps(run, sort_keys=True)
-    begun = work.exists() and any(path != mark for path in work.rglob("*") if path.is_file())
-    if begun and not (mark.is_file() and mark.read_text("utf-8") == described):
+
+    def begun() -> bool:
+        return any(path != mark for path in work.rglob("*") if path.is_file())
+
+    if begun() and not (mark.is_file() and mark.read_text("utf-8") == described):
         raise ModelError(
             f"{work} is from a run with other vectors, definitions or settings; "
             "repeat that run, or remove the folder"
         )
     work.mkdir(parents=True, exist_ok=True)
-    mark.write_text(described, "utf-8")
-    yield work
-    shutil.rmtree(work)
+    try:
+        if not begun():
+            write_file(mark, described)
+        yield work
+        shutil.rmtree(work)
+    except SafetensorError as error:  # which is how that library reports a full disk
+        raise ModelError(f"cannot write in {work} ({error}); make room and run it again") from error
+    finally:
+        if not begun():  # a run that failed before its first checkpoint
+            shutil.rmtree(work, ignore_errors=True)

@@ -6,11 +6,15 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from polyseme.errors import InputError
+from polyseme.writing import write_file
 
 Cell = str | int | float | None
 
+MAX_TEXT_BYTES = 1 << 30
+"""A table or a list is read whole."""
 HEADER_DEPTH = 20
 """A header is looked for among this many of the first rows that are not empty."""
 
@@ -43,16 +47,27 @@ class Record:
 
 def read_text(path: Path) -> str:
     """The text of a UTF-8 file, with or without a byte order mark."""
-    remedy = 'is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")'
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        _check_size(path.stat().st_size, str(path))
+        with path.open("rb") as file:
+            return stream_text(file, str(path))
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
+
+
+def stream_text(stream: IO[bytes], name: str) -> str:
+    """Like `read_text`, for a stream that might never end."""
+    remedy = 'is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as "CSV UTF-8")'
+    data = bytearray()
+    while chunk := stream.read(1 << 20):
+        data += chunk
+        _check_size(len(data), name)
+        if b"\0" in chunk:
+            raise InputError(f"{name} {remedy}")
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError:
-        raise InputError(f"{path} {remedy}") from None
-    if "\0" in text:
-        raise InputError(f"{path} {remedy}")
-    return text
+        raise InputError(f"{name} {remedy}") from None
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -119,11 +134,12 @@ def write_table(path: Path, rows: Iterable[Sequence[Cell]], *, overwrite: bool =
     tabs = path.suffix.lower() == ".tsv"
     # Excel reads a CSV file as UTF-8 only if it has the byte order mark.
     data = format_table(rows, "\t" if tabs else ",").encode("utf-8" if tabs else "utf-8-sig")
-    try:
-        with path.open("wb" if overwrite else "xb") as file:
-            file.write(data)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}; choose another path") from None
+    write_file(path, data, overwrite=overwrite)
+
+
+def _check_size(size: int, name: str) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise InputError(f"{name} is over {MAX_TEXT_BYTES:,} bytes long; split it")
 
 
 def _separator(sample: str) -> str:
@@ -173,6 +189,6 @@ def _unguard(cell: str) -> str:
 
 
 def _record(row: Row, places: Mapping[str, int], width: int) -> Record:
-    cells = row.cells + ("",) * (width - len(row.cells))
-    named = {name: cells[place] for name, place in places.items()}
+    cells = row.cells
+    named = {name: cells[place] if place < len(cells) else "" for name, place in places.items()}
     return Record(row.line, named, tuple(filter(None, cells[width:])))

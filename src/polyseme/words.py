@@ -26,6 +26,11 @@ def clean(word: str) -> str:
     return unicodedata.normalize("NFC", word.strip())
 
 
+def folded(word: str) -> str:
+    """A key that a headword shares with its spellings in another case or with underscores."""
+    return " ".join(word.casefold().replace("_", " ").split())
+
+
 def tokenize(text: str) -> list[str]:
     """Lower-case words and punctuation marks. Hyphens and apostrophes stay inside their word."""
     return _TOKEN.findall(clean(text).lower())
@@ -47,9 +52,9 @@ def lemma(word: str) -> str:
 @lru_cache(maxsize=1 << 17)
 def stem(word: str) -> str:
     """A key that a word shares with its regular inflections and close derivatives."""
-    from snowballstemmer.english_stemmer import EnglishStemmer
+    from Stemmer import Stemmer
 
-    return EnglishStemmer().stemWord(word.lower())
+    return Stemmer("english", 0).stemWord(word.lower())  # one cannot be shared between threads
 
 
 def mentions(text: str, word: str) -> bool:

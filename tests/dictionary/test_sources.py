@@ -28,6 +28,7 @@ def test_sources_are_combined_without_repeats(tmp_path):
         ("a.JSONL.GZ", gzip.compress(LINE)),
         ("a.json.xz", lzma.compress(LINE)),
         ("a.gz", gzip.compress(LINE)),
+        ("unpacked-by-a-browser.jsonl.gz", LINE),
         ("a.txt", b"\xef\xbb\xbf" + LINE),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -41,7 +42,7 @@ def test_packed_and_misnamed_files(tmp_path, name, content):
     ("name", "content", "message"),
     [
         ("a.jsonl.gz", gzip.compress(LINE * 99)[:-9], "damaged or cut"),
-        ("a.xml.gz", b"<LexicalResource/>", "damaged or cut"),
+        ("a.xml.gz", b"\x1f\x8b<LexicalResource/>", "damaged or cut"),
         ("a.csv.gz", gzip.compress(b"bat,a club"), "unpack it"),
         ("a.zip", b"PK\x03\x04", "unpack it"),
         ("a.xls", b"", r"\.xls files are not read"),

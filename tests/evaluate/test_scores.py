@@ -117,5 +117,5 @@ def test_nothing_to_score_is_an_error():
         score(entries({"mole": [A]}), dictionary)
     with pytest.raises(InputError, match="no word in common"):
         compare({"x": entries({"bat": [A]}), "y": entries({"club": [A]})}, dictionary)
-    with pytest.raises(InputError, match="100 to 100,000"):
+    with pytest.raises(InputError, match="at most 100,000"):
         ScoreSettings(resamples=10**9)

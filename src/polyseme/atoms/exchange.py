@@ -1,19 +1,25 @@
 """Atoms and codes in files that other tools read and write."""
 
 from pathlib import Path
-from zipfile import BadZipFile
+from tokenize import TokenError
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from polyseme.atoms.space import Space
 from polyseme.entries import Floats
 from polyseme.errors import InputError
+from polyseme.tables import read_text
+from polyseme.unpacking import DAMAGE, check_zip
+from polyseme.writing import whole_file
+
+MAX_ARCHIVE_BYTES = 4 << 30
 
 
 def export_atoms(space: Space, path: Path) -> None:
     """Write the atoms and every word's code as a numpy archive. An existing file is an error."""
-    with path.open("xb") as file:
+    with whole_file(path, overwrite=False) as partial, partial.open("wb") as file:
         np.savez_compressed(
             file,
             atoms=space.atoms,
@@ -28,22 +34,42 @@ def export_atoms(space: Space, path: Path) -> None:
 
 def read_atoms(source: str | Path | ArrayLike) -> Floats:
     """[atom, dimension], from an array, a `.npy`, an exported `.npz` or rows of numbers as text."""
-    if not isinstance(source, str | Path):
-        return np.array(source, np.float32)
-    path = Path(source)
-    if not path.is_file():
-        raise InputError(f"{path} is not a file; pass the atoms as .npy, .npz or text")
+    is_path = isinstance(source, str | Path)
     try:
-        if path.suffix.lower() == ".npz":
-            with np.load(path) as archive:
-                return archive["atoms"].astype(np.float32)
-        if path.suffix.lower() == ".npy":
-            return np.load(path).astype(np.float32)
-        lines = path.read_text("utf-8-sig").replace(",", " ").replace(";", " ").splitlines()
-        return np.loadtxt(lines, np.float32, comments=None, quotechar='"', ndmin=2)
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile) as error:
+        values = _load(Path(str(source))) if is_path else np.asarray(source)
+        if values.dtype.kind not in "fiub":
+            raise ValueError(f"its values are {values.dtype}")
+        with np.errstate(over="ignore"):  # such an atom becomes infinite, and is refused by name
+            return np.array(values, np.float32)
+    except (
+        *DAMAGE,
+        ValueError,
+        KeyError,
+        TypeError,
+        RuntimeError,
+        SyntaxError,
+        TokenError,
+    ) as error:
         cause = str(error).partition(". ")[0].partition("; ")[0].rstrip(".")
         raise InputError(
-            f"{path} does not hold one atom a row ({cause}); pass a .npy, an .npz with the array "
-            "'atoms', or text with only numbers"
+            f"{source if is_path else 'the array'} does not hold one atom a row ({cause}); "
+            "pass a .npy, an .npz with the array 'atoms', or text with only numbers"
         ) from error
+
+
+def _load(path: Path) -> NDArray[Any]:
+    if not path.is_file():
+        raise InputError(f"{path} is not a file; pass the atoms as .npy, .npz or text")
+    if path.suffix.lower() == ".npy":
+        return np.lib.format.open_memmap(path, "r")  # which believes no header that the file belies
+    if path.suffix.lower() == ".npz":
+        with path.open("rb") as file:
+            check_zip(file, str(path), MAX_ARCHIVE_BYTES)
+            file.seek(0)
+            return np.load(file)["atoms"]
+    if not (text := read_text(path).strip()):
+        raise ValueError("it is empty")
+    # With one separator, an empty cell or a decimal comma is an error and not a shifted row.
+    separator = next((mark for mark in ";," if mark in text), None)
+    lines = (line.rstrip(f"{separator or ''} \t") for line in text.split("\n"))
+    return np.loadtxt(lines, delimiter=separator, comments=None, quotechar='"', ndmin=2)

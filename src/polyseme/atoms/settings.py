@@ -1,11 +1,14 @@
 """The settings of a build. The flags of `polyseme build` and the saved JSON come from here."""
 
+import math
 from dataclasses import dataclass
 
 from polyseme.errors import InputError
+from polyseme.ranges import MAX_SEED, check_ranges
 
 MAX_ATOMS = 20_000  # their Gram matrix takes 1.6 GB
 MAX_SPARSITY = 50
+MAX_ROUNDS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,14 +27,15 @@ class BuildSettings:
     """The same seed gives the same atoms."""
 
     def __post_init__(self) -> None:
-        for name in ("atoms", "sparsity", "limit", "learn_words", "rounds"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise InputError(f"{name} must be at least 1, not {value}")
-        if self.seed < 0:
-            raise InputError(f"seed must be at least 0, not {self.seed}")
-        for name, most in (("atoms", MAX_ATOMS), ("sparsity", MAX_SPARSITY)):
-            if (value := getattr(self, name) or 0) > most:
-                raise InputError(f"{name} can be at most {most:,}, not {value:,}")
+        check_ranges(
+            self,
+            atoms=(1, MAX_ATOMS),
+            sparsity=(1, MAX_SPARSITY),
+            limit=(1, math.inf),
+            learn_words=(1, math.inf),
+            rounds=(1, MAX_ROUNDS),
+            seed=(0, MAX_SEED),
+        )
 
     def atom_count(self, words: int) -> int:
         """The number of atoms to learn from this many words."""

@@ -1,7 +1,7 @@
 """`polyseme paper`: the paper's comparison and its two pictures."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from cyclopts import App, Parameter
 
@@ -12,6 +12,7 @@ from polyseme.dictionary.table import read_words
 from polyseme.errors import InputError, require_extra
 from polyseme.paper.systems import SYSTEMS
 from polyseme.progress import log
+from polyseme.writing import obstacle
 
 paper = App(name="paper", help="Rerun the paper's comparison, and draw its pictures.")
 
@@ -65,6 +66,8 @@ def compare(
         raise InputError(f"there is no system {unknown[0]!r}; choose from {', '.join(SYSTEMS)}")
     if seeds < 1 or (lm_words is not None and lm_words < 1):
         raise InputError("--seeds and --lm-words must be at least 1")
+    if problem := obstacle(work) or obstacle(out):
+        raise InputError(f"cannot write the comparison: {problem}; choose another folder")
     source, shown = polyseme.load(model), read_words(show_words) if show_words else []
     lm = polyseme.load(lm_model) if lm_model else source
     splits = comparison_splits(source, read_dictionary(dictionary), read_words(test_words))
@@ -94,14 +97,7 @@ def matching(word: str, /, *, model: Path, out: Path, trace: Path | None = None)
     trace
         Also write the numbers to this JSON file.
     """
-    _require_pictures()
-    from polyseme.paper import pictures, traces
-
-    found = traces.matching(polyseme.load(model), word)
-    pictures.save(pictures.draw_matching(found), out)
-    if trace:
-        traces.write_traces(found, trace)
-    log.info("Wrote %s", out)
+    _draw("matching", word, model, out, trace)
 
 
 @paper.command
@@ -119,16 +115,23 @@ def gates(word: str, /, *, model: Path, out: Path, trace: Path | None = None) ->
     trace
         Also write the numbers to this JSON file.
     """
-    _require_pictures()
+    _draw("gates", word, model, out, trace)
+
+
+def _draw(
+    picture: Literal["matching", "gates"], word: str, model: Path, out: Path, trace: Path | None
+) -> None:
+    require_extra("train", "reading an LSTM")
+    require_extra("study", "drawing")
     from polyseme.paper import pictures, traces
 
-    found = traces.gates(polyseme.load(model), word)
-    pictures.save(pictures.draw_gates(found), out)
+    steps: dict[str, tuple[Any, Any]] = {
+        "matching": (traces.matching, pictures.draw_matching),
+        "gates": (traces.gates, pictures.draw_gates),
+    }
+    find, draw = steps[picture]
+    found = find(polyseme.load(model), word)
+    pictures.save(draw(found), out)
     if trace:
         traces.write_traces(found, trace)
     log.info("Wrote %s", out)
-
-
-def _require_pictures() -> None:
-    require_extra("train", "reading an LSTM")
-    require_extra("study", "drawing")

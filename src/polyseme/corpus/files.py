@@ -1,12 +1,11 @@
 """Finding the documents of a corpus, and handing each to the reader of its format."""
 
-import gzip
 import os
-import zipfile
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Callable, Iterator
-from io import BytesIO
+from contextlib import contextmanager
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import IO, Any
 
@@ -16,6 +15,7 @@ from polyseme.corpus.plain import plain_blocks
 from polyseme.corpus.sentences import Block, Sentence, sentences
 from polyseme.errors import InputError
 from polyseme.progress import log, progress
+from polyseme.unpacking import TooLargeError, check_zip, unpacked
 
 MAX_MARKUP = 20_000_000
 """Characters of one Markdown or HTML file, which is parsed whole. Plain text has no limit."""
@@ -119,10 +119,12 @@ def _blocks(file: Path) -> Iterator[Block]:
         if reader is None:
             raise _SkipError("of unknown type")
         _check_text(file, None if reader is plain_blocks else MAX_MARKUP)
-        with _open(file, "rt", "utf-8-sig") as text:
-            yield from reader(text)
-    except (_SkipError, ImportError):
+        with _open(file) as stream:
+            yield from reader(TextIOWrapper(stream, "utf-8-sig"))
+    except (_SkipError, ImportError, MemoryError):
         raise
+    except TooLargeError:
+        raise _SkipError("too large") from None
     except UnicodeDecodeError:
         raise _SkipError("not UTF-8") from None
     except Exception as error:  # each library has its own errors for a damaged file
@@ -130,13 +132,14 @@ def _blocks(file: Path) -> Iterator[Block]:
         raise _SkipError("broken or locked") from error
 
 
-def _open(file: Path, mode: str, encoding: str | None = None) -> IO[Any]:
-    opener: Callable[..., Any] = gzip.open if file.suffix.lower() == ".gz" else open
-    return opener(file, mode, encoding=encoding)
+@contextmanager
+def _open(file: Path) -> Iterator[IO[bytes]]:
+    with file.open("rb") as stream:
+        yield unpacked(stream, str(file)) if file.suffix.lower() == ".gz" else stream
 
 
 def _refuse_binary(file: Path) -> None:
-    with _open(file, "rb") as stream:
+    with _open(file) as stream:
         head = stream.read(4096)
     if b"\0" in head and not head.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         raise _SkipError("binary")
@@ -145,7 +148,7 @@ def _refuse_binary(file: Path) -> None:
 def _check_text(file: Path, limit: int | None) -> None:
     """Decode a file once beforehand, so that it is read whole or not at all."""
     size = 0
-    with _open(file, "rt", "utf-8-sig") as text:
+    with _open(file) as stream, TextIOWrapper(stream, "utf-8-sig") as text:
         while chunk := text.read(1 << 20):
             size += len(chunk)
             if limit and size > limit:
@@ -153,12 +156,10 @@ def _check_text(file: Path, limit: int | None) -> None:
 
 
 def _office_bytes(file: Path, zipped: bool) -> bytes:
-    with _open(file, "rb") as stream:
-        data: bytes = stream.read(MAX_OFFICE + 1)
-    size = len(data)
-    if zipped and size <= MAX_OFFICE:
-        with zipfile.ZipFile(BytesIO(data)) as archive:
-            size = sum(member.file_size for member in archive.infolist())
-    if size > MAX_OFFICE:
+    with _open(file) as stream:
+        data = stream.read(MAX_OFFICE + 1)
+    if len(data) > MAX_OFFICE:
         raise _SkipError("too large")
+    if zipped:
+        check_zip(BytesIO(data), str(file), MAX_OFFICE)
     return data

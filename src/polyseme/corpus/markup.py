@@ -6,7 +6,12 @@ from functools import cache
 from typing import Any, TextIO
 
 from polyseme.corpus.sentences import LABEL, Block
+from polyseme.unpacking import TooLargeError
 
+MAX_MARKDOWN_DEPTH = 100
+"""A list within a list takes two levels."""
+
+_PAGE_END = re.compile(r"</(?:html|body) *>", re.IGNORECASE)
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _INLINE_TAGS = frozenset(
     """
@@ -29,7 +34,10 @@ _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 def markdown_blocks(file: TextIO) -> Iterator[Block]:
     text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), file.read())
     opener = ""
-    for token in _markdown().parse(text):
+    tokens = _markdown().parse(text)
+    if any(token.level + 1 >= MAX_MARKDOWN_DEPTH for token in tokens):  # the rest was dropped
+        raise TooLargeError("nested too deeply")
+    for token in tokens:
         if token.type == "inline" and opener in ("paragraph_open", "heading_open"):
             yield from _entries(_inline_text(token), token.map[0] + 1, opener == "heading_open")
         opener = token.type
@@ -39,7 +47,8 @@ def markdown_blocks(file: TextIO) -> Iterator[Block]:
 def _markdown() -> Any:
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    parser = MarkdownIt("commonmark", {"maxNesting": MAX_MARKDOWN_DEPTH})
+    return parser.enable(["table", "strikethrough"])
 
 
 def _inline_text(token: Any) -> str:
@@ -69,8 +78,14 @@ def _unless_navigation(text: str, linked: int) -> str:
 def html_blocks(file: TextIO) -> Iterator[Block]:
     from lxml import etree
 
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    root = etree.fromstring(file.read().encode(), parser)
+    # Without huge_tree, libxml2 stops in silence at a large inline image or at 256 open tags.
+    parser = etree.HTMLParser(
+        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
+    )
+    # A browser shows what follows the end of the page, and libxml2 would drop it.
+    root = etree.fromstring(_PAGE_END.sub("", file.read()).encode(), parser)
+    if parser.error_log.filter_from_fatals():
+        raise TooLargeError("nested too deeply")
     if root is None:
         return
     term = ""
@@ -109,7 +124,7 @@ def _runs(root: Any) -> Iterator[tuple[str, Block]]:
             walk.skip_subtree()
         else:
             parts.append(element.text or "")
-            if tag == "a" and element.get("href"):
+            if tag == "a" and element.get("href") and not [*element.iterancestors("a")]:
                 linked += sum(map(len, element.itertext()))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from polyseme.corpus.tokens import JUNK, tokenized
+from polyseme.words import clean
 
 MIN_WORDS, MAX_WORDS = 6, 35
 MAX_DEFINITION_WORDS = 50
@@ -44,14 +45,14 @@ def sentences(blocks: Iterable[Block]) -> Iterator[Sentence]:
     heading = ""
     for block in blocks:
         for raw, line in _cut(block):
-            words = raw.split()
+            words = clean(raw).split()
             text = _under(heading, " ".join(words))
             heading = ""
             tokens = tokenized(text)
             junk = tokens.count(JUNK) + tokens.count("_")
             if 2 * junk < len(words):
-                clean = not block.heading and 5 * junk <= len(words) and _is_clean(text)
-                yield Sentence(text, line, tokens, clean)
+                fit = not block.heading and 5 * junk <= len(words) and _is_clean(text)
+                yield Sentence(text, line, tokens, fit)
         heading = " ".join(block.text.split()) if block.heading else ""
 
 

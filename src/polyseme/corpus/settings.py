@@ -1,10 +1,10 @@
 """The settings of a build from documents."""
 
+import math
 from dataclasses import dataclass
 
 from polyseme.errors import InputError
-
-MAX_DIMENSIONS = 1000
+from polyseme.ranges import check_ranges
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,12 +23,13 @@ class CorpusSettings:
     """Threads that train vectors. By default one a core; only with 1 is a build repeatable."""
 
     def __post_init__(self) -> None:
-        for name in ("epochs", "min_count", "min_words", "workers"):
-            if (value := getattr(self, name)) is not None and value < 1:
-                raise InputError(f"{name} must be at least 1, not {value}")
-        if not 2 <= self.dimensions <= MAX_DIMENSIONS:
-            raise InputError(
-                f"dimensions must be from 2 to {MAX_DIMENSIONS:,}, not {self.dimensions:,}"
-            )
+        check_ranges(
+            self,
+            dimensions=(2, 1000),
+            epochs=(1, 1000),
+            min_count=(1, math.inf),
+            min_words=(1, math.inf),
+            workers=(1, 256),
+        )
         if self.field is not None and not self.field.strip():
             raise InputError('the field is blank; name one, such as "medicine", or leave it out')

@@ -11,7 +11,7 @@ from polyseme.define import Query
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Candidate
-from polyseme.errors import ModelError
+from polyseme.storage import reading
 
 _FILE = "definitions.json"
 
@@ -34,10 +34,8 @@ class NearestDefiner:
 
 
 def load(folder: Path, space: Space) -> NearestDefiner:
-    try:
+    with reading(folder):
         return NearestDefiner(space, json.loads((folder / _FILE).read_bytes()))
-    except (OSError, ValueError, KeyError) as error:
-        raise ModelError(f"{folder} is damaged ({error}); copy or train the model again") from error
 
 
 def train(space: Space, splits: Splits, settings: TrainSettings, folder: Path, work: Path) -> None:

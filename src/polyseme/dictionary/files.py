@@ -1,58 +1,50 @@
 """Opening a dictionary's file, packed or not, and choosing its reader."""
 
-import bz2
-import gzip
-import lzma
 import re
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import IO
 
-from polyseme.dictionary.jsonl import read_jsonl
+from polyseme.dictionary.jsonl import is_jsonl, read_jsonl
 from polyseme.dictionary.lmf import read_lmf
 from polyseme.dictionary.table import read_glosses
 from polyseme.dictionary.workbook import read_workbook
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
+from polyseme.unpacking import DAMAGE, unpacked
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_JSON = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"')
+_PACKED = {".gz", ".bz2", ".xz"}
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE|LexicalResource)", re.IGNORECASE)
 _NOT_READ = {".doc", ".docx", ".htm", ".html", ".md", ".numbers", ".ods", ".pdf", ".xls"}
 
 
 def read_file(path: Path) -> list[Gloss]:
     """The glosses in a file. Its name, or else its first bytes, give the format."""
-    packed = path.suffix.lower() in _OPENERS
+    try:
+        with path.open("rb") as file:
+            return _read(path, unpacked(file, str(path)) if path.is_file() else file)
+    except DAMAGE as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
+        raise InputError(f"{path} is damaged or cut ({error}); fetch it again") from None
+
+
+def _read(path: Path, file: IO[bytes]) -> list[Gloss]:
+    packed = path.suffix.lower() in _PACKED
     suffix = (path.with_suffix("") if packed else path).suffix.lower()
     if suffix in _NOT_READ:
         raise InputError(
             f"{path}: {suffix} files are not read; save word and definition as .xlsx or CSV"
         )
-    with _opened(path) as file:
-        # Bytes taken from a pipe would be missing when the table's reader opens it again.
-        start = file.read(256) if path.is_file() else b""
-        if start:
-            file.seek(0)
-        if suffix in {".xlsx", ".xlsm"}:
-            return read_workbook(file, str(path))
-        if suffix in {".json", ".jsonl", ".ndjson"} or _JSON.match(start):
-            return read_jsonl(file, str(path))
-        if suffix in {".xml", ".lmf"} or _XML.match(start):
-            return read_lmf(file, str(path))
-        if packed or start.startswith(b"PK\x03\x04"):
-            raise InputError(f"{path} is packed; unpack it, or name it .xlsx if it is a workbook")
-        return read_glosses(path)
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[BinaryIO]:
-    try:
-        with _OPENERS.get(path.suffix.lower(), open)(path, "rb") as file:
-            yield file
-    except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-        if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
-        raise InputError(f"{path} is damaged or cut ({error}); fetch it again") from None
+    # Bytes taken from a pipe would be missing when the table's reader opens it again.
+    start = file.read(256) if path.is_file() else b""
+    if start:
+        file.seek(0)
+    if suffix in {".xlsx", ".xlsm"}:
+        return read_workbook(file, str(path))
+    if is_jsonl(suffix, start):
+        return read_jsonl(file, str(path))
+    if suffix in {".xml", ".lmf"} or _XML.match(start):
+        return read_lmf(file, str(path))
+    if packed or start.startswith(b"PK\x03\x04"):
+        raise InputError(f"{path} is packed; unpack it, or name it .xlsx if it is a workbook")
+    return read_glosses(path)

@@ -1,9 +1,10 @@
 """JSON Lines: a gloss on each line, polyseme's own entries, or Wiktextract's."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from itertools import chain
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 from polyseme.dictionary.table import name_columns, to_glosses
 from polyseme.dictionary.wiktextract import is_wiktextract, read_wiktextract
@@ -13,10 +14,18 @@ from polyseme.tables import Record, Row
 
 MAX_LINE_BYTES = 32 << 20
 
+_START = re.compile(rb'(?:\xef\xbb\xbf)?[\s\[]*\{\s*"')
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
-def read_jsonl(file: BinaryIO, source: str) -> list[Gloss]:
+
+def is_jsonl(suffix: str, start: bytes) -> bool:
+    """Whether a file's suffix, in lower case, or its first bytes say that it is JSON."""
+    return suffix in {".json", ".jsonl", ".ndjson"} or bool(_START.match(start))
+
+
+def read_jsonl(file: IO[bytes], source: str) -> list[Gloss]:
     """The glosses of a stream, whose first line shows which kind it is."""
-    objects = _objects(file, source)
+    objects = read_objects(file, source)
     if (first := next(objects, None)) is None:
         raise InputError(f"{source} is empty; give each line a word and a definition")
     lines = chain([first], objects)
@@ -25,8 +34,11 @@ def read_jsonl(file: BinaryIO, source: str) -> list[Gloss]:
     return to_glosses(list(_records(lines, source)), source)
 
 
-def _objects(file: BinaryIO, source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def read_objects(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The object on each filled line, with the line's number."""
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
+        if line.isspace():
+            continue
         place = f"{source}, line {number}"
         if len(line) > MAX_LINE_BYTES:
             raise InputError(f"{place}: over {MAX_LINE_BYTES >> 20} MiB; put one entry on a line")
@@ -38,6 +50,8 @@ def _objects(file: BinaryIO, source: str) -> Iterator[tuple[int, dict[str, Any]]
             continue
         try:
             data = json.loads(text)
+            if _SURROGATE.search(text):  # half of a cut emoji could never be written out again
+                data = json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
         except (ValueError, RecursionError):
             data = None
         if not isinstance(data, dict):

@@ -6,12 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, BinaryIO, get_args
+from typing import IO, Any, get_args
 
 from polyseme.dictionary.table import part_of_speech, tidy, tidy_all
 from polyseme.dictionary.wordnet import split_wordings
 from polyseme.entries import Gloss, Status
 from polyseme.errors import InputError, require_extra
+
+MAX_RELATED = 1000
+"""The words of a synset and of its broader ones. Each of its glosses lists them all."""
 
 _RELATED = {"hypernym", "instance_hypernym", "similar"}
 _TOPIC = "domain_topic"
@@ -39,7 +42,7 @@ class _Synset:
     topics: tuple[str, ...] = ()
 
 
-def read_lmf(file: BinaryIO, source: str) -> list[Gloss]:
+def read_lmf(file: IO[bytes], source: str) -> list[Gloss]:
     """A gloss for each sense, and for each part of its definition between semicolons."""
     senses: list[_Sense] = []
     synsets: defaultdict[str, _Synset] = defaultdict(_Synset)
@@ -54,7 +57,7 @@ def read_lmf(file: BinaryIO, source: str) -> list[Gloss]:
                 f"{source}, line {element.sourceline}: this {element.tag} is not valid WN-LMF; "
                 "mend it, or fetch the file again"
             ) from None
-    if glosses := list(_glosses(senses, synsets)):
+    if glosses := list(_glosses(senses, synsets, source)):
         return glosses
     raise InputError(f"{source} has no definitions; pass a wordnet that defines its synsets")
 
@@ -86,7 +89,7 @@ def read_lexicon(specifier: str) -> list[Gloss]:
         raise InputError(f"wn cannot read {specifier} ({cause}); pass its WN-LMF file") from None
 
 
-def _elements(file: BinaryIO, source: str) -> Iterator[Any]:
+def _elements(file: IO[bytes], source: str) -> Iterator[Any]:
     """Each entry and synset, which is emptied once the caller has read it."""
     from lxml import etree
 
@@ -160,7 +163,9 @@ def _examples(element: Any) -> tuple[str, ...]:
     return tidy_all(re.sub(r'^"([^"]*)"$', r"\1", text) for text in texts)
 
 
-def _glosses(senses: list[_Sense], synsets: defaultdict[str, _Synset]) -> Iterator[Gloss]:
+def _glosses(
+    senses: list[_Sense], synsets: defaultdict[str, _Synset], source: str
+) -> Iterator[Gloss]:
     spelling = {name: sense.word for sense in senses for name in sense.ids}
     words: dict[str, list[str]] = {}
     for sense in senses:
@@ -174,6 +179,11 @@ def _glosses(senses: list[_Sense], synsets: defaultdict[str, _Synset]) -> Iterat
     for sense in filter(lambda sense: sense.word, senses):
         synset = synsets[sense.synset]
         related = dict.fromkeys([*words[sense.synset], *heads(synset.related)])
+        if len(related) > MAX_RELATED:
+            raise InputError(
+                f"{source}: the synset {sense.synset!r} has over {MAX_RELATED:,} words; "
+                "give each meaning its own"
+            )
         for text in synset.texts:
             yield Gloss(
                 word=sense.word,

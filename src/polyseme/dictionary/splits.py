@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
+from polyseme.progress import log
 from polyseme.words import lemma, tokenize
 
 VALIDATION_SHARE = 0.03
@@ -80,10 +81,13 @@ def split(
 
     Published `validation` and `test` sets are taken as they are, and kept out of training.
     """
-    excluded = {word.lower() for word in exclude}
+    # Vectors spell a phrase with underscores, and dictionaries with spaces.
+    excluded = {form for word in map(str.lower, exclude) for form in (word, word.replace("_", " "))}
     everything = [*glosses, *(validation or ())]
     barred = forms_of(excluded, {gloss.word for gloss in everything})
     held_out = [*test, *(gloss for gloss in everything if gloss.word.lower() in barred)]
+    if excluded and len(held_out) == len(test):
+        log.warning(f"no word to be kept out, such as {min(excluded)!r}, is in the dictionary")
     allowed = _apart_from(glosses, held_out)
     if validation is None:
         words = sorted(

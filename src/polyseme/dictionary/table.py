@@ -19,6 +19,7 @@ from polyseme.tables import (
     find_records,
     read_rows,
     read_text,
+    stream_text,
 )
 from polyseme.words import clean
 
@@ -127,17 +128,20 @@ def part_of_speech(spelling: str) -> str | None:
 
 
 def read_words(path: str | Path) -> list[str]:
-    """The words or phrases of a list with one on each line. The path `-` is standard input."""
-    if str(path) != "-":
-        text = read_text(Path(path))
-    else:
+    """The words or phrases of a list with one on each line. The path `-` is standard input.
+
+    A file named `.csv` or `.tsv` is a table, with a header if it has several columns.
+    """
+    lines: Iterable[tuple[int, str]]
+    if str(path) == "-":
         path = "standard input"
-        try:
-            text = sys.stdin.buffer.read().decode("utf-8-sig")
-        except UnicodeDecodeError:
-            raise InputError("standard input is not UTF-8 text; convert it to UTF-8") from None
+        lines = enumerate(stream_text(sys.stdin.buffer, path).splitlines(), 1)
+    elif Path(path).suffix.lower() in {".csv", ".tsv"}:
+        lines = _word_column(Path(path))
+    else:
+        lines = enumerate(read_text(Path(path)).splitlines(), 1)
     words = []
-    for number, line in enumerate(text.splitlines(), 1):
+    for number, line in lines:
         word = clean(line)
         if len(word) > MAX_WORD_LENGTH or "\t" in word:
             fault = "several columns" if "\t" in word else f"over {MAX_WORD_LENGTH} characters"
@@ -145,6 +149,26 @@ def read_words(path: str | Path) -> list[str]:
         if word:
             words.append(word)
     return words
+
+
+def _word_column(path: Path) -> list[tuple[int, str]]:
+    """The cells of a table's column of words, each with its line."""
+    rows = read_rows(path)
+    if wide := next((row for row in rows if _filled(row) > 1), None):
+        records = find_records(rows, ["word"], aliases=_ALIASES)
+        spilt = next((record for record in records or () if record.spill), None)
+        if records is None or spilt:
+            raise InputError(
+                f"{path}, line {(spilt or wide).line}: several columns; "
+                "put one word on each line, or add a header that names the column word"
+            )
+        return [(record.line, tidy(record["word"])) for record in records]
+    cells = [(row.line, tidy("".join(row.cells))) for row in rows]
+    # Below the first row, and under its other names, a header would pass for a word of the list.
+    if cells and column_name(cells[0][1]) in ("word", "words", "term", "terms", "headword"):
+        log.info(f"{path}: {cells[0][1]!r} was read as the header")
+        return cells[1:]
+    return cells
 
 
 def _gloss(record: Record) -> Gloss:

@@ -9,6 +9,8 @@ from pathlib import Path
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
 
+MAX_LINE = 1 << 16
+
 _FILES = {"noun": "noun", "verb": "verb", "adj": "adjective", "adv": "adverb"}
 _POINTER_FILES = {"n": "noun", "v": "verb", "a": "adj", "s": "adj", "r": "adv"}
 _KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
@@ -18,10 +20,11 @@ _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)$")
 # Examples open with the first quote outside brackets. One within them is part of the definition,
 # as in `strew ("straw" is archaic)`, unless it follows "e.g.".
 _DEFINITIONS = re.compile(r'(?:\([^()]*\)|[^"])*')
-_BRACKETED_EXAMPLE = re.compile(r'\s*\(e\.g\.,? "[^()]*\)')
+_BRACKETED_EXAMPLE = re.compile(r'\s?\(e\.g\.,? "[^()]*\)')
 _LEAD_IN = re.compile(
-    r"(?:[\s;:,(]|\be\.g\.|\bas in\b|\b(?:as|especially) in the (?:phrase|expression))+$"
+    r"(?:[\s;:,(]|\be\.g\.|\bas in\b|\b(?:as|especially) in the (?:phrase|expression)){1,20}$"
 )
+_JOINT = re.compile(r";(?![^(]{0,500}\))")  # both are bounded, so that a search takes linear time
 
 
 @dataclass(frozen=True)
@@ -91,15 +94,19 @@ def parse_gloss(gloss: str) -> tuple[list[str], tuple[str, ...]]:
 
 def split_wordings(definition: str) -> list[str]:
     """The ways of saying one thing that a wordnet joins with semicolons, outside brackets."""
-    parts = (part.strip(" ,:") for part in re.split(r";(?![^(]*\))", definition))
+    parts = (part.strip(" ,:") for part in _JOINT.split(definition))
     return list(filter(None, parts))
 
 
 def _read_synsets(path: Path) -> Iterator[tuple[str, _Synset]]:
     if not path.is_file():
         raise InputError(f"{path.parent} has no {path.name}; pass WordNet's folder of data files")
-    with path.open(encoding="utf-8-sig", errors="replace") as lines:
-        for number, line in enumerate(lines, 1):
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        for number, line in enumerate(iter(lambda: file.readline(MAX_LINE + 1), ""), 1):
+            if len(line) > MAX_LINE:
+                raise InputError(
+                    f"{path}, line {number}: over {MAX_LINE:,} characters; fetch the file again"
+                )
             if line.startswith(" ") or not line.strip():  # the licence is indented
                 continue
             try:

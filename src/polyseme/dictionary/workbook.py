@@ -2,16 +2,21 @@
 
 import warnings
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import IO, Any
 
 from polyseme.dictionary.table import find_header, to_glosses, to_records
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
 from polyseme.progress import log
-from polyseme.tables import Row
+from polyseme.tables import MAX_TEXT_BYTES, Row
+from polyseme.unpacking import check_zip
+
+MAX_ROWS = 1 << 20  # Excel's own limit
+MAX_COLUMNS = 256
+"""Further columns are not read: formatting alone can stretch every row to 16,384 cells."""
 
 
-def read_workbook(file: BinaryIO, source: str) -> list[Gloss]:
+def read_workbook(file: IO[bytes], source: str) -> list[Gloss]:
     """The glosses on every visible sheet with a header, or else on the first that is filled."""
     sheets = {title: rows for title, rows in _sheets(file, source).items() if rows}
     if not sheets:
@@ -30,13 +35,16 @@ def read_workbook(file: BinaryIO, source: str) -> list[Gloss]:
     return glosses
 
 
-def _sheets(file: BinaryIO, source: str) -> dict[str, list[Row]]:
+def _sheets(file: IO[bytes], source: str) -> dict[str, list[Row]]:
     import openpyxl
 
     try:
+        check_zip(file, source, MAX_TEXT_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles and rules that it drops
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             return {s.title: list(_rows(s)) for s in book.worksheets if s.sheet_state == "visible"}
+    except (InputError, MemoryError):
+        raise
     except Exception as error:  # the zip, the XML parser and openpyxl's own checks share no base
         raise InputError(
             f"{source} is not a whole .xlsx workbook, or has a password; "
@@ -47,7 +55,9 @@ def _sheets(file: BinaryIO, source: str) -> dict[str, list[Row]]:
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs state a size of one cell, which would end the reading
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if any(cells := tuple(map(_text, values))):
+        if number > MAX_ROWS:  # openpyxl would count its way up to any row number
+            raise ValueError("more rows than a sheet can have")
+        if any(cells := tuple(map(_text, values[:MAX_COLUMNS]))):
             yield Row(number, cells)
 
 

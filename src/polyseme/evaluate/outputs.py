@@ -1,10 +1,12 @@
 """Reading what a system wrote: polyseme's JSONL, or a table of word and definition."""
 
-import json
+import io
+import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from polyseme.dictionary.jsonl import is_jsonl, read_objects
 from polyseme.dictionary.table import part_of_speech, read_glosses
 from polyseme.entries import Definition, Entry, Usage
 from polyseme.errors import InputError
@@ -19,7 +21,7 @@ def read_outputs(path: str | Path) -> list[Entry]:
     text = read_text(path)
     if not text.strip():
         raise InputError(f"{path} is empty; {_REMEDY}")
-    if text.lstrip().startswith("{") or path.suffix.lower() in {".json", ".jsonl"}:
+    if is_jsonl(path.suffix.lower(), text.lstrip()[:256].encode()):
         return _read_jsonl(text, path)
     definitions = defaultdict(list)
     for gloss in read_glosses(path, keep_empty=True):
@@ -29,15 +31,9 @@ def read_outputs(path: str | Path) -> list[Entry]:
 
 def _read_jsonl(text: str, path: Path) -> list[Entry]:
     entries = []
-    for number, line in enumerate(text.split("\n"), 1):  # splitlines would also cut at U+2028
-        if not line.strip():
-            continue
+    for number, data in read_objects(io.BytesIO(text.encode()), str(path)):
         try:
-            entries.append(_entry(json.loads(line)))
-        except (json.JSONDecodeError, RecursionError):
-            raise InputError(
-                f"{path}, line {number}: not one whole JSON object on a line; {_REMEDY}"
-            ) from None
+            entries.append(_entry(data))
         except ValueError as fault:
             raise InputError(f"{path}, line {number}: {fault}; {_REMEDY}") from None
     return entries
@@ -50,12 +46,15 @@ def _entry(data: Any) -> Entry:
 
 
 def _definition(data: Any) -> Definition:
+    text, atoms = _field(data, "text", str, ...), _items(data, "atoms", int)
+    if any(isinstance(atom, bool) or atom < 0 for atom in atoms):
+        raise ValueError("'atoms' has an item that is not a whole number from 0 up")
     return Definition(
-        text=_field(data, "text", str, ...),
+        text=text,
         pos=part_of_speech(_field(data, "pos", str, "")),
-        confidence=_field(data, "confidence", int | float, 0.0),
-        atoms=_items(data, "atoms", int),
-        weight=_field(data, "weight", int | float, 0.0),
+        confidence=_number(data, "confidence"),
+        atoms=atoms,
+        weight=_number(data, "weight"),
         neighbors=_items(data, "neighbors", str),
         usages=tuple(map(_usage, _items(data, "usages", dict))),
     )
@@ -78,6 +77,14 @@ def _field(data: Any, name: str, kind: Any, default: Any) -> Any:
     if name not in data or not isinstance(data[name], kind):
         raise ValueError(f"{name!r} is missing or of the wrong type")
     return data[name]
+
+
+def _number(data: Any, name: str) -> float:
+    # A study's key would take NaN, and refuse it only once the judges had done their work.
+    value = _field(data, name, int | float, 0.0)
+    if not abs(value) <= sys.float_info.max:
+        raise ValueError(f"{name!r} is not a finite number")
+    return float(value)
 
 
 def _items(data: Any, name: str, kind: type) -> tuple[Any, ...]:

@@ -14,10 +14,13 @@ from polyseme.bleu import Variant, sentence_bleu
 from polyseme.entries import Entry, Gloss
 from polyseme.errors import InputError
 from polyseme.progress import log
-from polyseme.words import clean
+from polyseme.ranges import MAX_SEED, check_ranges
+from polyseme.words import clean, folded
 
 METRICS = ("bleu", "rbleu", "fbleu")
 MAX_RESAMPLES = 100_000
+MAX_PAIRS = 1_000_000
+"""A word's outputs times its references, since each is scored against each."""
 FEW_WORDS = 20
 """With fewer words than this, the bootstrap overstates its certainty."""
 
@@ -37,10 +40,7 @@ class ScoreSettings:
     """The seed of those draws."""
 
     def __post_init__(self) -> None:
-        if not 100 <= self.resamples <= MAX_RESAMPLES:
-            raise InputError(f"resamples is {self.resamples}; pass 100 to {MAX_RESAMPLES:,}")
-        if self.seed < 0:
-            raise InputError(f"the seed is {self.seed}; pass 0 or more")
+        check_ranges(self, resamples=(100, MAX_RESAMPLES), seed=(0, MAX_SEED))
 
 
 @dataclass(frozen=True)
@@ -114,27 +114,22 @@ def compare(
 
 def _references(glosses: Iterable[Gloss]) -> dict[str, list[str]]:
     """Each headword's distinct definitions."""
-    references: dict[str, list[str]] = defaultdict(list)
+    references: dict[str, dict[str, None]] = defaultdict(dict)
     for gloss in glosses:
-        if gloss.text not in (texts := references[clean(gloss.word)]):
-            texts.append(gloss.text)
-    return dict(references)
-
-
-def _fold(word: str) -> str:
-    return " ".join(word.casefold().replace("_", " ").split())
+        references[clean(gloss.word)][gloss.text] = None
+    return {word: list(texts) for word, texts in references.items()}
 
 
 def _by_headword(systems: Mapping[str, Iterable[Entry]], references: _Texts) -> dict[str, _Texts]:
     """Each system's texts under the dictionary's spelling of their word. An exact match wins."""
-    folded = {_fold(word): word for word in sorted(references)}  # lower case sorts last, and wins
+    spelled = {folded(word): word for word in sorted(references)}  # lower case sorts last, and wins
     outputs: dict[str, _Texts] = {}
     for name, entries in systems.items():
         texts: dict[str, list[str]] = {}
         missing = []
         for entry in entries:
             word = clean(entry.word or "")
-            if headword := word if word in references else folded.get(_fold(word)):
+            if headword := word if word in references else spelled.get(folded(word)):
                 texts.setdefault(headword, []).extend(d.text for d in entry.definitions)
             else:
                 missing.append(entry.word)
@@ -143,6 +138,12 @@ def _by_headword(systems: Mapping[str, Iterable[Entry]], references: _Texts) -> 
                 f"{name}: none of its {len(missing):,} words is among the dictionary's "
                 f"{len(references):,}; pass a dictionary that has them"
             )
+        for word, own in texts.items():
+            if len(own) * len(references[word]) > MAX_PAIRS:
+                raise InputError(
+                    f"{name}: {word!r} has {len(own):,} outputs and {len(references[word]):,} "
+                    f"references, which is over {MAX_PAIRS:,} pairs; check the column of words"
+                )
         if missing:
             log.warning(
                 f"{name}: words left out because the dictionary lacks them: {len(missing):,}, "

@@ -10,7 +10,6 @@ from typing import Any
 
 from polyseme import storage
 from polyseme.define import KINDS
-from polyseme.define.lstm.files import reading
 from polyseme.define.lstm.run import CURVES
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.dictionary.splits import Splits, split, with_vectors
@@ -23,6 +22,7 @@ from polyseme.paper.measure import Measures, outputs, score_outputs, with_networ
 from polyseme.paper.systems import SYSTEMS, System
 from polyseme.paper.table import Result, markdown
 from polyseme.progress import log
+from polyseme.writing import whole_file, write_file
 
 
 def comparison_splits(model: Model, glosses: Sequence[Gloss], test_words: Iterable[str]) -> Splits:
@@ -53,7 +53,7 @@ class Comparison:
                 f"{self.work} holds something other than a comparison with these vectors, "
                 "definitions and settings; repeat them, or choose another folder"
             )
-        mark.write_text(described)
+        write_file(mark, described)
 
     @property
     def words(self) -> list[str]:
@@ -106,7 +106,7 @@ class Comparison:
                 _write_entries(out / "outputs" / f"{system.name}.jsonl", entries)
         results += self._beside_lm()
         table = markdown(self.splits, results)
-        (out / "table.md").write_text(table, "utf-8")
+        write_file(out / "table.md", table)
         _write_json(out / "results.json", [asdict(result) for result in results])
         return table
 
@@ -129,7 +129,7 @@ class Comparison:
     def _result(self, system: System, seed: int) -> Result | None:
         if not (path := self._path(system, seed, ".json")).exists():
             return None
-        with reading(path, "remove it to measure the system again"):
+        with storage.reading(path, "remove it to measure the system again"):
             saved = json.loads(path.read_bytes())
             return Result(**saved | {"measures": Measures(**saved["measures"])})
 
@@ -143,9 +143,9 @@ def _digest(*parts: bytes) -> str:
 
 
 def _write_entries(path: Path, entries: Iterable[Entry]) -> None:
-    with path.open("wb") as file:
+    with whole_file(path) as partial, partial.open("wb") as file:
         write_entries(entries, file, "jsonl")
 
 
 def _write_json(path: Path, content: Any) -> None:
-    path.write_text(json.dumps(content, indent=1) + "\n", "utf-8")
+    write_file(path, json.dumps(content, indent=1) + "\n")

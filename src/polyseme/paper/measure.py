@@ -12,7 +12,7 @@ from polyseme.entries import Entry, Gloss
 from polyseme.evaluate.scores import ScoreSettings, score
 from polyseme.model import Model
 from polyseme.paper.systems import EQUAL_OUTPUTS, System
-from polyseme.progress import progress
+from polyseme.progress import tracked
 from polyseme.select.merge import keep_all
 from polyseme.words import tokenize
 
@@ -43,12 +43,8 @@ def repetition(texts: Iterable[str]) -> float:
 
 def outputs(system: System, model: Model, words: Sequence[str], seed: int) -> list[Entry]:
     """The system's entry for each word."""
-    entries = []
-    with progress(f"defining with {system.label}", len(words)) as advance:
-        for entry in model.define_many(words):
-            entries.append(_equalised(system, model, entry, seed) if system.equalised else entry)
-            advance(1)
-    return entries
+    entries = tracked(model.define_many(words), f"defining with {system.label}", len(words))
+    return [_equalised(system, model, e, seed) if system.equalised else e for e in entries]
 
 
 def _equalised(system: System, model: Model, entry: Entry, seed: int) -> Entry:

@@ -15,6 +15,7 @@ from polyseme.define.lstm.traces import GateTrace, MatchTrace
 from polyseme.entries import Sense
 from polyseme.errors import InputError
 from polyseme.progress import log
+from polyseme.writing import whole_file
 
 MAX_PANELS = 12
 
@@ -89,8 +90,8 @@ def draw_gates(traces: Sequence[GateTrace]) -> Figure:
 def save(figure: Figure, path: Path) -> None:
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"{path} is not a picture's name; end it with {', '.join(_FORMATS)}")
-    with matplotlib.rc_context(_PLAIN_TEXT):
-        figure.savefig(path, dpi=110)
+    with matplotlib.rc_context(_PLAIN_TEXT), whole_file(path) as partial:
+        figure.savefig(partial, dpi=110)
 
 
 def _atom_label(sense: Sense) -> str:

@@ -11,6 +11,7 @@ from polyseme.define.lstm.definer import LstmDefiner
 from polyseme.define.lstm.traces import GateTrace, MatchTrace, read_matching
 from polyseme.errors import InputError
 from polyseme.model import Model
+from polyseme.writing import write_file
 
 
 def matching(model: Model, word: str) -> list[MatchTrace]:
@@ -37,4 +38,4 @@ def gates(model: Model, word: str) -> list[GateTrace]:
 def write_traces(traces: Sequence[MatchTrace] | Sequence[GateTrace], path: Path) -> None:
     """A JSON list, with one trace on each line."""
     lines = ",\n".join(json.dumps(asdict(trace), ensure_ascii=False) for trace in traces)
-    path.write_text(f"[\n{lines}\n]\n", "utf-8")
+    write_file(path, f"[\n{lines}\n]\n")

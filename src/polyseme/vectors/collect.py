@@ -12,6 +12,7 @@ from polyseme.errors import InputError
 from polyseme.progress import log
 
 MAX_DIMENSIONS = 16_384
+MAX_WORDS = 20_000_000
 BLOCK_BYTES = 1 << 18
 """About how much of a source is handled at a time: it fits the processor's cache."""
 
@@ -58,6 +59,8 @@ def collect(blocks: Iterable[Block], name: str, limit: int | None) -> Vectors:
     for block_words, values in blocks:
         rows = _admit(block_words, values, words, dropped, limit)
         data += np.ascontiguousarray(values if len(rows) == len(values) else values[rows]).data
+        if len(words) > MAX_WORDS:
+            raise InputError(f"{name} has over {MAX_WORDS:,} words; keep the first with --limit")
         if len(words) == limit:
             break
     losses = ", ".join(f"{count:,} {reason}" for reason, count in dropped.items())

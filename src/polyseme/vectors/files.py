@@ -1,19 +1,15 @@
 """Finding a source's file, on disk or on Hugging Face, and opening what is packed in it."""
 
-import bz2
-import gzip
-import io
-import lzma
 import re
 import zipfile
-import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from polyseme.errors import InputError
 from polyseme.progress import progress
+from polyseme.unpacking import DAMAGE, starts_with, unpacked
 from polyseme.vectors.collect import Block
 from polyseme.vectors.formats import stream_blocks
 
@@ -21,11 +17,6 @@ _HUB_ADDRESS = re.compile(
     r"hf://(?P<dataset>datasets/)?(?P<repo>[^/@]+/[^/@]+)(?:@(?P<revision>[^/]+))?/(?P<file>.+)"
 )
 _ZIP_MEMBER = re.compile(r"(.+?\.zip)[/\\](.+)", re.IGNORECASE)
-_DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
-    rb"\x1f\x8b": gzip.open,
-    rb"BZh\d1AY&SY": bz2.open,
-    rb"\xfd7zXZ\0": lzma.open,
-}
 
 
 def locate(source: str) -> tuple[Path, str | None]:
@@ -74,35 +65,29 @@ def file_blocks(path: Path, member: str | None, name: str) -> Iterator[Block]:
     with ExitStack() as stack:
         raw = stack.enter_context(path.open("rb"))
         try:
-            blocks = stream_blocks(_unpacked(raw, member, name, stack), name)
+            blocks = stream_blocks(
+                unpacked(raw, name, _open_member(raw, member, name, stack)), name
+            )
             advance = stack.enter_context(progress("Reading vectors", path.stat().st_size))
             done = 0
             for block in blocks:
                 advance(raw.tell() - done)
                 done = raw.tell()
                 yield block
-        except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        except DAMAGE as error:
             raise InputError(f"{name} is damaged or cut ({error}); fetch it again") from None
 
 
-def _unpacked(stream: IO[bytes], member: str | None, name: str, stack: ExitStack) -> IO[bytes]:
-    if member or _starts_with(stream, rb"PK\x03\x04|PK\x05\x06"):
-        archive = stack.enter_context(zipfile.ZipFile(stream))
-        try:
-            stream = stack.enter_context(archive.open(_choose_member(archive, member, name)))
-        except RuntimeError as error:  # a password, or a method that Python lacks
-            raise InputError(f"cannot unzip {name} ({error}); unpack it yourself") from None
-    for magic, decompress in _DECOMPRESSORS.items():
-        if _starts_with(stream, magic):
-            stream = stack.enter_context(decompress(stream))
-    # A zip member reads lines of bounded length in Python, and a file's own buffer is small.
-    return stack.enter_context(io.BufferedReader(stream, 1 << 18))  # type: ignore[type-var]
-
-
-def _starts_with(stream: IO[bytes], magic: bytes) -> bool:
-    start = stream.read(16)
-    stream.seek(0)
-    return re.match(magic, start) is not None
+def _open_member(
+    file: IO[bytes], member: str | None, name: str, stack: ExitStack
+) -> IO[bytes] | None:
+    if not member and not starts_with(file, rb"PK\x03\x04|PK\x05\x06"):
+        return None
+    try:
+        archive = stack.enter_context(zipfile.ZipFile(file))
+        return stack.enter_context(archive.open(_choose_member(archive, member, name)))
+    except (RuntimeError, ValueError) as error:  # a password, an unknown method, a bad offset
+        raise InputError(f"cannot unzip {name} ({error}); unpack it yourself") from None
 
 
 def _choose_member(archive: zipfile.ZipFile, member: str | None, name: str) -> str:

@@ -107,7 +107,8 @@ def _untidy_numbers(words: list[bytes], rows: list[bytes], dimensions: int) -> F
 def _split(start: bytes, fields: list[bytes], dimensions: int) -> tuple[bytes, bytes]:
     if len(fields) < dimensions:
         raise ValueError(
-            f"only {len(fields)} of {dimensions} numbers; the file may be cut, so fetch it again"
+            f"only {len(fields)} of {dimensions} numbers; delete the line if it is no vector, "
+            "or fetch the file again if it is cut"
         )
     if len(fields) - dimensions >= MAX_WORD_PARTS:
         raise ValueError(f"{len(fields)} values, not {dimensions}; put each word on its own line")

@@ -81,9 +81,10 @@ def test_max_minutes_stops_within_the_epoch_and_keeps_a_model(toy, train):
     assert len(lstm.load(folder, toy.space).propose(toy.queries[:1])[0]) == 2
 
 
-def test_a_non_finite_loss_stops_training(train):
+def test_a_non_finite_loss_stops_training(train, monkeypatch):
+    monkeypatch.setattr(run, "learning_rate", lambda *_: 1e30)
     with pytest.raises(ModelError, match="the loss became"):
-        train("w2def", learning_rate=1e30)
+        train("w2def")
 
 
 def test_definitions_that_are_all_too_long_are_refused(train):
@@ -95,7 +96,7 @@ def test_definitions_that_are_all_too_long_are_refused(train):
     "change", [{"epochs": 0}, {"dropout": 1.0}, {"decay": 0.0}, {"guidance": float("nan")}]
 )
 def test_impossible_settings_name_their_flag(change):
-    with pytest.raises(InputError, match=f"--lstm.{next(iter(change))} is"):
+    with pytest.raises(InputError, match=f"lstm.{next(iter(change))} must be"):
         replace(LstmSettings(), **change)
 
 

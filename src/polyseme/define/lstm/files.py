@@ -1,31 +1,18 @@
 """A network on disk: its settings and vocabulary as JSON, and its weights as safetensors."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 
 from polyseme.define.lstm.lexicon import Lexicon
 from polyseme.define.lstm.network import Network
 from polyseme.define.lstm.settings import LstmSettings
-from polyseme.errors import ModelError
+from polyseme.storage import reading
 
 _DESCRIPTION = "network.json"
 _WEIGHTS = "network.safetensors"
-
-
-@contextmanager
-def reading(path: Path, remedy: str = "copy or train the model again") -> Iterator[None]:
-    """Report a file that cannot be read in one line."""
-    try:
-        yield
-    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        cause = str(error).partition("\n")[0]
-        raise ModelError(f"{path} is damaged ({cause}); {remedy}") from error
 
 
 def write_network(network: Network, folder: Path) -> None:

@@ -15,7 +15,7 @@ from torch import Tensor
 
 from polyseme.atoms.space import Space
 from polyseme.define.lstm.examples import Examples
-from polyseme.define.lstm.files import reading, write_network
+from polyseme.define.lstm.files import write_network
 from polyseme.define.lstm.matcher import temperature
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.lstm.traces import write_matching
@@ -24,6 +24,9 @@ from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
 from polyseme.progress import log, progress
+from polyseme.ranges import MAX_SEED, check_ranges
+from polyseme.storage import reading
+from polyseme.writing import whole_file, write_file
 
 CURVES = "curves.json"
 CHECKPOINT_SECONDS = 120
@@ -74,6 +77,7 @@ def shuffle_definitions(glosses: Sequence[Gloss], seed: int) -> list[Gloss]:
 def train_network(
     space: Space, splits: Splits, settings: TrainSettings, folder: Path, work: Path
 ) -> None:
+    check_ranges(settings, seed=(0, MAX_SEED))
     glosses = usable(splits.train, settings.lstm, "training")
     held_back = usable(splits.validation, settings.lstm, "validation")
     if settings.definer == "random":
@@ -100,12 +104,8 @@ def train_network(
 
 class Run:
     def __init__(self, trainer: Trainer, validation: Examples, settings: TrainSettings, work: Path):
-        self.trainer, self.validation, self.settings, self.work = (
-            trainer,
-            validation,
-            settings,
-            work,
-        )
+        self.trainer, self.validation = trainer, validation
+        self.settings, self.work = settings, work
         self.position = Position()
         self.best: dict[str, Tensor] = {}
         self.matching = torch.zeros((0, *trainer.examples.atoms.shape), dtype=torch.float16)
@@ -179,11 +179,11 @@ class Run:
             *(epoch + 1, trained, measured, seconds / 60),
         )
         self.position = Position(seconds=seconds, curves=[*position.curves, row])
-        self.write_curves(self.work)
         self._save()
+        self.write_curves(self.work)
 
     def write_curves(self, folder: Path) -> None:
-        (folder / CURVES).write_text(json.dumps(self.position.curves, indent=2) + "\n", "utf-8")
+        write_file(folder / CURVES, json.dumps(self.position.curves, indent=2) + "\n")
 
     def _save(self) -> None:
         trainer = self.trainer
@@ -197,9 +197,8 @@ class Run:
         for index, moments in trainer.optimizer.state_dict()["state"].items():
             groups[str(index)] = moments
         tensors = {f"{g}/{name}": t.clone() for g in groups for name, t in groups[g].items()}
-        partial = self._checkpoint.with_suffix(".new")
-        save_file(tensors, partial, {"position": json.dumps(asdict(self.position))})
-        partial.replace(self._checkpoint)
+        with whole_file(self._checkpoint) as partial:
+            save_file(tensors, partial, {"position": json.dumps(asdict(self.position))})
         self._saved = self.position.seconds
 
     def _resume(self) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from polyseme.errors import InputError
+from polyseme.ranges import check_ranges
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,15 +41,17 @@ class LstmSettings:
     """Train in bf16 where the hardware has it."""
 
     def __post_init__(self) -> None:
-        for name in ("epochs", "units", "learning_rate", "batch", "vocabulary", "max_tokens"):
-            value = getattr(self, name)
-            self._require(value is None or value > 0, name, "above 0")
-        self._require(0 <= self.dropout < 1, "dropout", "at least 0 and under 1")
-        self._require(0 < self.decay <= 1, "decay", "above 0 and at most 1")
-        for name in ("regularizer_weight", "guidance"):
-            self._require(getattr(self, name) >= 0, name, "at least 0")
-
-    def _require(self, holds: bool, name: str, rule: str) -> None:
-        if not holds:
-            flag = name.replace("_", "-")
-            raise InputError(f"--lstm.{flag} is {getattr(self, name)}; it must be {rule}")
+        check_ranges(
+            self,
+            "lstm.",
+            epochs=(1, 1000),
+            units=(1, 4096),
+            regularizer_weight=(0, 1000),
+            dropout=(0, 0.99),
+            learning_rate=(1e-9, 1),
+            decay=(0.01, 1),
+            batch=(1, 65_536),
+            vocabulary=(1, 200_000),
+            max_tokens=(1, 500),
+            guidance=(0, 100),
+        )

@@ -9,10 +9,10 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from polyseme.define.lstm.files import reading
 from polyseme.define.lstm.lexicon import END
 from polyseme.define.lstm.network import Network
 from polyseme.entries import Gloss, Sense
+from polyseme.storage import reading
 
 _GLOSSES = "matching.json"
 _WEIGHTS = "matching.safetensors"

@@ -35,7 +35,7 @@ def parse_output(path: Path, record: Record) -> Output:
         raise row_error(path, record, "the system or the word is empty; fill it or delete the row")
     definition = clean(record["definition"])
     return Output(
-        system=record["system"],
+        system=clean(record["system"]),
         word=clean(record["word"]),
         definition=definition,
         senses_total=parse_count(path, record, "senses_total", least=1),

@@ -13,7 +13,7 @@ from polyseme.evaluate.study.columns import KEY_COLUMNS, parse_count, parse_outp
 from polyseme.evaluate.study.labels import Output, grouped
 from polyseme.evaluate.study.wording import shown, split_pos
 from polyseme.tables import column_name, find_records, read_records, read_rows
-from polyseme.words import clean
+from polyseme.words import clean, folded
 
 CONTROL_WORDS = 20
 """The control is judged on at least this many words, if it has them."""
@@ -94,11 +94,11 @@ def make_key(
 
 
 def _outputs(system: str, entries: Sequence[Entry], words: Words) -> Iterator[Output]:
-    spellings = {word.casefold(): word for word in words} | {word: word for word in words}
+    spellings = {folded(word): word for word in words} | {word: word for word in words}
     answers: dict[str, list[Definition]] = {}
     for entry in entries:
         asked = clean(entry.word or "")
-        if word := spellings.get(asked) or spellings.get(asked.casefold()):
+        if word := spellings.get(asked) or spellings.get(folded(asked)):
             answers.setdefault(word, [d for d in entry.definitions if d.text.strip()])
     if not any(answers.values()):
         raise InputError(f"{system} defines none of the study's words; check its file and --words")

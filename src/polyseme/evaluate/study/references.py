@@ -4,16 +4,17 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from polyseme.entries import Gloss
 from polyseme.evaluate.study.labels import grouped
+from polyseme.words import folded
 
 References = Mapping[str, Sequence[Gloss]]
 
 
 def find_references(words: Iterable[str], dictionary: Iterable[Gloss]) -> References:
     """Each word's distinct glosses in any letter case, the most used senses first."""
-    headwords = grouped(dictionary, lambda gloss: gloss.word.casefold())
+    headwords = grouped(dictionary, lambda gloss: folded(gloss.word))
     references = {}
     for word in words:
-        glosses = headwords.get(word.replace("_", " ").casefold(), [])
+        glosses = headwords.get(folded(word), [])
         ranked = sorted(glosses, key=lambda gloss: -gloss.count)
         references[word] = [same[0] for same in grouped(ranked, lambda g: (g.pos, g.text)).values()]
     return references

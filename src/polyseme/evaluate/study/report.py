@@ -11,6 +11,7 @@ from polyseme.evaluate.study.analysis import Analysis, Predictors
 from polyseme.evaluate.study.plots import draw
 from polyseme.evaluate.study.regression import FOLDS, Effect
 from polyseme.evaluate.study.summary import ABSENT, Table, describe_judges, figure, score_tables
+from polyseme.writing import write_file
 
 
 def write_report(path: Path, analysis: Analysis, plots: Path | None = None) -> None:
@@ -19,11 +20,11 @@ def write_report(path: Path, analysis: Analysis, plots: Path | None = None) -> N
         raise InputError(f"the report is a web page; give {path} a name that ends in .html")
     images = draw(analysis)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(render(analysis, images), encoding="utf-8")
+    write_file(path, render(analysis, images))
     if plots:
         plots.mkdir(parents=True, exist_ok=True)
         for name, image in images.items():
-            (plots / f"{name}.png").write_bytes(image)
+            write_file(plots / f"{name}.png", image)
 
 
 def render(analysis: Analysis, images: Mapping[str, bytes]) -> str:

@@ -1,6 +1,7 @@
 """Writing a study's folder: the sheets and their instructions, with the key kept apart."""
 
 import random
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
@@ -11,6 +12,7 @@ from polyseme.evaluate.study.columns import write_key
 from polyseme.evaluate.study.labels import Output, grouped
 from polyseme.evaluate.study.references import References, format_references
 from polyseme.tables import write_table
+from polyseme.writing import obstacle, write_file
 
 KEY_FILE = "key.csv"
 SHEETS_FOLDER = "sheets"
@@ -48,22 +50,33 @@ def write_study(
     references: References | None = None,
 ) -> list[Path]:
     """Write a study into a new or empty folder, and return the paths of its sheets."""
+    if problem := obstacle(folder):
+        raise InputError(f"cannot write {folder}: {problem}; choose another folder")
+    is_new = not folder.exists()
+    if not is_new and any(folder.iterdir()):
+        raise InputError(f"{folder} is not empty and may hold labels; choose a new folder")
     sheets = folder / SHEETS_FOLDER
+    sheets.mkdir(parents=True)
     try:
-        if folder.exists() and any(folder.iterdir()):
-            raise InputError(f"{folder} is not empty and may hold labels; choose a new folder")
-        sheets.mkdir(parents=True)
-        instructions = files(__package__).joinpath(INSTRUCTIONS_FILE).read_bytes()
-        (sheets / INSTRUCTIONS_FILE).write_bytes(instructions)
-    except OSError as error:
-        raise InputError(f"cannot write {folder}: {error.strerror}; choose another") from None
-    write_key(folder / KEY_FILE, key)
+        paths = _write_sheets(sheets, key, settings, references)
+        write_key(folder / KEY_FILE, key)
+    except BaseException:  # half a study would be judged in vain, and would bar the next try
+        shutil.rmtree(folder if is_new else sheets)
+        raise
+    return paths
+
+
+def _write_sheets(
+    sheets: Path, key: Sequence[Output], settings: SheetSettings, references: References | None
+) -> list[Path]:
+    instructions = files(__package__).joinpath(INSTRUCTIONS_FILE).read_bytes()
+    write_file(sheets / INSTRUCTIONS_FILE, instructions)
     paths = []
     for judge in settings.judges:
         parts = _split(_shuffle(key, f"{settings.seed} {judge}"), settings.max_rows)
         for number, part in enumerate(parts, 1):
             path = sheets / (f"{judge}.part{number}.csv" if len(parts) > 1 else f"{judge}.csv")
-            write_table(path, _rows(part, references), overwrite=False)
+            write_table(path, _rows(part, references))
             paths.append(path)
     return paths
 
