@@ -6,7 +6,7 @@ from pathlib import Path
 import cyclopts
 import numpy as np
 
-from polyseme.define.lm.definer import load_encoder
+from polyseme.define.lm.encoder import load_encoder
 from polyseme.dictionary import read_dictionary
 from polyseme.evaluate.outputs import read_outputs
 from polyseme.evaluate.study.labels import SCORES

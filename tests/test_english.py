@@ -8,7 +8,8 @@ import sys
 import pytest
 
 import polyseme
-from polyseme.define.lm.engine import Encoder, Generator
+from polyseme.define.lm.encoder import Encoder
+from polyseme.define.lm.generator import Generator
 from polyseme.entries import Definition, Entry, Gloss
 from polyseme.gaps import find_gaps
 from polyseme.storage import ENGLISH

@@ -26,7 +26,7 @@ class Gap:
 
 def find_gaps(entries: Iterable[Entry], glosses: Sequence[Gloss]) -> list[Gap]:
     """The drafts that are unlike all of their word's definitions, the likeliest gap first."""
-    from polyseme.define.lm.definer import load_encoder
+    from polyseme.define.lm.encoder import load_encoder
 
     known = defaultdict(list)
     for gloss in glosses:

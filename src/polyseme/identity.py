@@ -19,8 +19,8 @@ _PACKAGE = Path(__file__).parent
 _BYSTANDERS = {"__pycache__", "cli", "dictionary", "english", "evaluate", "export", "jobs"}
 _BYSTANDERS |= {"paper", "review", "vectors", "web"}
 _LIBRARIES: dict[Kind, tuple[str, ...]] = {
-    "lm": ("numpy", "simplemma", "snowballstemmer", "ctranslate2", "tokenizers"),
-    "lstm": ("numpy", "simplemma", "snowballstemmer", "sacrebleu", "torch"),
+    "lm": ("numpy", "simplemma", "PyStemmer", "numba", "tokenizers"),
+    "lstm": ("numpy", "simplemma", "PyStemmer", "sacrebleu", "torch"),
     "nearest": (),
 }
 
@@ -74,7 +74,7 @@ def machine_digest(definer: str, folder: Path) -> str:
     libraries = [
         [d.version for d in metadata.distributions(name=n)] for n in _LIBRARIES[KINDS[definer]]
     ]
-    return digest(libraries, os.environ.get("POLYSEME_DEVICE", "auto"), _local_base(folder))
+    return digest(libraries, os.environ.get("POLYSEME_DEVICE", "cpu"), _local_base(folder))
 
 
 def _local_base(folder: Path) -> list[int]:

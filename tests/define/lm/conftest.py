@@ -1,5 +1,10 @@
 import pytest
 
+from polyseme.define.lm.adapter import Adapter
+from polyseme.define.lm.loading import load_generator
+from polyseme.define.lm.settings import AdapterSettings
+from polyseme.define.settings import TrainSettings
+from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
 
 MEANINGS = {
@@ -52,3 +57,25 @@ def tiny_llama(tmp_path_factory, toy_glosses):
             projection.weight.data[:, :2] /= 100
     model.to(torch.bfloat16).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def settings(tiny_llama):
+    lm = AdapterSettings(base=str(tiny_llama), rank=16, learning_rate=0.006, batch_tokens=128)
+    return TrainSettings(lm=lm)
+
+
+@pytest.fixture(scope="session")
+def adapter(toy_model, toy_glosses, settings, tmp_path_factory):
+    out = tmp_path_factory.mktemp("trained") / "model"
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("polyseme.define.lm.examples.MAX_PASSES", 20)  # a random base learns slowly
+        model = toy_model.train(out, settings, Splits(toy_glosses, toy_glosses[:2]))
+    return Adapter.load(model.definer_folder)
+
+
+@pytest.fixture(scope="session")
+def generator(adapter, tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("POLYSEME_CACHE", str(tmp_path_factory.mktemp("cache")))
+        return load_generator(adapter)

@@ -1,12 +1,10 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from types import SimpleNamespace
 
 import huggingface_hub
 import pytest
 
 import polyseme
-from polyseme.define.lm import engine
 from polyseme.define.lm.cache import converted
 
 
@@ -66,18 +64,3 @@ def test_an_unwritable_cache_gives_the_remedy(tiny_llama, cache):
     cache.write_text("a file")
     with pytest.raises(polyseme.ModelError, match="set POLYSEME_CACHE"):
         converted(str(tiny_llama), "", "", mark)
-
-
-def test_broken_cuda_gives_way_to_the_processor_unless_it_was_asked_for(tmp_path, monkeypatch):
-    def trial(_):
-        raise RuntimeError("libcublas is not found")
-
-    def kind(_, device, **__):
-        return SimpleNamespace(device=device)
-
-    monkeypatch.setattr(engine.ctranslate2, "get_cuda_device_count", lambda: 1)
-    assert engine._start(kind, tmp_path, lambda _: None).device == "cuda"
-    assert engine._start(kind, tmp_path, trial).device == "cpu"
-    monkeypatch.setenv("POLYSEME_DEVICE", "cuda")
-    with pytest.raises(polyseme.ModelError, match="libcublas"):
-        engine._start(kind, tmp_path, trial)

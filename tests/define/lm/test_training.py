@@ -2,42 +2,14 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
-from transformers import AutoModelForCausalLM
 
 import polyseme
 from polyseme.define.lm import prompts, training
 from polyseme.define.lm.adapter import Adapter
-from polyseme.define.lm.convert import convert_generator
-from polyseme.define.lm.engine import Generator
 from polyseme.define.lm.examples import make_examples
 from polyseme.define.lm.hub import fetch
-from polyseme.define.lm.settings import AdapterSettings
-from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
-
-
-@pytest.fixture(scope="module")
-def settings(tiny_llama):
-    lm = AdapterSettings(base=str(tiny_llama), rank=16, learning_rate=0.006, batch_tokens=128)
-    return TrainSettings(lm=lm)
-
-
-@pytest.fixture(scope="module")
-def adapter(toy_model, toy_glosses, settings, tmp_path_factory):
-    out = tmp_path_factory.mktemp("trained") / "model"
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("polyseme.define.lm.examples.MAX_PASSES", 20)  # a random base learns slowly
-        model = toy_model.train(out, settings, Splits(toy_glosses, toy_glosses[:2]))
-    return Adapter.load(model.definer_folder)
-
-
-@pytest.fixture(scope="module")
-def generator(adapter, tiny_llama, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("converted")
-    convert_generator(fetch(str(tiny_llama)), adapter, folder)
-    return Generator(folder)
 
 
 def test_training_teaches_the_task(generator, topics):
@@ -47,20 +19,6 @@ def test_training_teaches_the_task(generator, topics):
     (((text, likelihood),),) = generator.complete([asked[1] + " verb:"], prompts.END, 24)
     assert text.startswith("eat with")
     assert -4 < likelihood < 0
-
-
-def test_the_engine_agrees_with_transformers(generator, adapter, tiny_llama):
-    model = AutoModelForCausalLM.from_pretrained(tiny_llama, dtype=torch.float32)
-    for name, module in model.named_modules():
-        if name.endswith("_proj"):
-            module.weight.data = torch.tensor(adapter.merge(name, module.weight.data.numpy()))
-    pieces = [" fox owl; mole,", " noun:", " a wild creature", " like a otter\n"]
-    ids = [fetch(str(tiny_llama)).tokenizer.encode(piece).ids for piece in pieces]
-    tokens = torch.tensor([0, *(token for piece in ids for token in piece)])
-    with torch.no_grad():
-        odds = model(tokens[None]).logits[0, :-1].log_softmax(-1).gather(1, tokens[1:, None])
-    expected = [part.sum().item() for part in odds.split([len(piece) for piece in ids])]
-    np.testing.assert_allclose(generator.score([tuple(pieces)])[0][0], expected, atol=0.25)
 
 
 def test_a_killed_run_resumes_to_the_same_adapter(

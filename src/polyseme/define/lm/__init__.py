@@ -17,9 +17,13 @@ VALIDATION_EXAMPLES = 200
 
 
 def load(folder: Path, space: "Space") -> "Definer":
+    from polyseme.define.lm.adapter import Adapter
     from polyseme.define.lm.definer import LanguageModelDefiner
+    from polyseme.define.lm.encoder import load_encoder
+    from polyseme.define.lm.loading import load_generator
 
-    return LanguageModelDefiner.load(folder, space)
+    adapter = Adapter.load(folder)
+    return LanguageModelDefiner(load_generator(adapter), load_encoder(), space, adapter.max_tokens)
 
 
 def train(

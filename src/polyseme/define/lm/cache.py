@@ -13,7 +13,7 @@ from polyseme.errors import ModelError
 from polyseme.progress import log
 from polyseme.storage import cache_folder
 
-_RECIPE = 1  # raise it when a conversion changes
+_RECIPE = 2  # raise it when a conversion changes
 
 
 def converted(

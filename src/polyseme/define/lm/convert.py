@@ -1,126 +1,106 @@
-"""Hugging Face weights to CTranslate2's format at int8, with numpy alone."""
+"""Hugging Face weights to our layout at int8."""
 
-import shutil
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-import ml_dtypes  # noqa: F401  teaches numpy bfloat16
 import numpy as np
 from safetensors import safe_open
 
 from polyseme.define.lm.adapter import Adapter
 from polyseme.define.lm.hub import Pretrained
+from polyseme.define.lm.weights import save_weights
 from polyseme.entries import Floats
 from polyseme.errors import ModelError
+from polyseme.kernels.int8 import pack
 
 
 def check_llama(base: Pretrained) -> None:
-    """Refuse a language model that `convert_generator` would get wrong."""
+    """Refuse a language model that `Llama` would get wrong."""
     config = base.config
     rope = config.get("rope_scaling") or config.get("rope_parameters") or {}
+    size = config.get("hidden_size", 0) / config.get("num_attention_heads", 1)
     if (
         config.get("model_type") != "llama"
         or config.get("hidden_act") != "silu"
         or rope.get("rope_type", rope.get("type", "default")) != "default"
         or any(config.get(key) for key in ("attention_bias", "mlp_bias", "quantization_config"))
+        or size % 8
+        or (config.get("head_dim") or size) != size
     ):
         raise ModelError(f"{base.name} is not a plain Llama model; choose one such as SmolLM2")
 
 
-def convert_generator(base: Pretrained, adapter: Adapter, folder: Path) -> None:
+def convert_llama(base: Pretrained, adapter: Adapter, folder: Path) -> None:
     """Write the language model with its adapter merged in."""
-    from ctranslate2 import specs  # which imports torch, if that is installed
-
     check_llama(base)
-    config, tensor = base.config, _reader(base)
+    tensor, gains, matrices = _reader(base), [], defaultdict(list)
 
     def merged(*modules: str) -> Floats:
         return np.concatenate([adapter.merge(m, tensor(f"{m}.weight")) for m in modules])
 
-    def smoothed(*modules: str) -> tuple[np.ndarray, Floats]:
+    def smoothed(*modules: str) -> tuple[Floats, Floats]:
         # int8 gives a token's inputs one scale, which a few huge channels would use up. So each
         # channel is divided by s, in the layer before, and its weights are multiplied by s.
         weight = merged(*modules)
         inputs, weights = adapter.input_sizes(modules[0]), np.sqrt(np.square(weight).mean(axis=0))
         scale = np.sqrt((inputs / inputs.mean() + 0.01) / (weights / weights.mean() + 0.01))
-        return (weight * scale).astype(np.float16), scale  # half the memory until it is quantised
+        return weight * scale, scale
 
-    heads = config["num_attention_heads"]
-    shared_heads = config.get("num_key_value_heads", heads)
-    spec = specs.TransformerDecoderModelSpec.from_config(
-        config["num_hidden_layers"],
-        heads,
-        activation=specs.Activation.SWISH,
-        ffn_glu=True,
-        rms_norm=True,
-        rotary_dim=0,  # all of each head
-        rotary_interleave=False,
-        rotary_base=(config.get("rope_parameters") or config).get("rope_theta", 10_000),
-        num_heads_kv=None if shared_heads == heads else shared_heads,
-    )
-    decoder = spec.decoder
-    decoder.scale_embeddings = False
-    decoder.embeddings.weight = tensor("model.embed_tokens.weight").astype(np.float16)
-    decoder.projection.weight, scale = smoothed("lm_head")
-    decoder.layer_norm.gamma = tensor("model.norm.weight") / scale
-    for number, layer in enumerate(decoder.layer):
+    def after_norm(norm: str, *modules: str) -> Floats:
+        weight, scale = smoothed(*modules)
+        gains.append(tensor(f"{norm}.weight") / scale)
+        return weight
+
+    for number in range(base.config["num_hidden_layers"]):
         at = f"model.layers.{number}"
-        attention, ffn = layer.self_attention, layer.ffn
-        attention.linear[0].weight, scale = smoothed(*(f"{at}.self_attn.{p}_proj" for p in "qkv"))
-        attention.layer_norm.gamma = tensor(f"{at}.input_layernorm.weight") / scale
-        attention.linear[1].weight = merged(f"{at}.self_attn.o_proj").astype(np.float16)
-        both, scale = smoothed(f"{at}.mlp.gate_proj", f"{at}.mlp.up_proj")
-        ffn.layer_norm.gamma = tensor(f"{at}.post_attention_layernorm.weight") / scale
-        ffn.linear_0.weight, up = np.split(both, 2)
-        ffn.linear_1.weight, scale = smoothed(f"{at}.mlp.down_proj")
-        ffn.linear_0_noact.weight = (up / scale[:, None]).astype(np.float16)
-    spec.config.layer_norm_epsilon = config["rms_norm_eps"]
-    spec.config.bos_token = base.tokenizer.id_to_token(config["bos_token_id"])
-    _save(spec, base, folder)
+        qkv = after_norm(f"{at}.input_layernorm", *(f"{at}.self_attn.{p}_proj" for p in "qkv"))
+        both = after_norm(
+            f"{at}.post_attention_layernorm", f"{at}.mlp.gate_proj", f"{at}.mlp.up_proj"
+        )
+        down, scale = smoothed(f"{at}.mlp.down_proj")
+        both[len(scale) :] /= scale[:, None]
+        matrices["attention_in"].append(pack(qkv))
+        matrices["attention_out"].append(pack(merged(f"{at}.self_attn.o_proj")))
+        matrices["feed_in"].append(pack(both))
+        matrices["feed_out"].append(pack(down))
+    matrices["output"].append(pack(after_norm("model.norm", "lm_head")))
+    embeddings = tensor("model.embed_tokens.weight").astype(np.float16)
+    save_weights(folder, base, {"embeddings": embeddings, "gains": np.stack(gains)}, matrices)
 
 
 def convert_encoder(base: Pretrained, folder: Path) -> None:
     """Write a BERT sentence encoder."""
-    from ctranslate2 import specs
+    tensor, arrays, matrices = _reader(base), defaultdict(list), defaultdict(list)
 
-    config, tensor = base.config, _reader(base)
+    def norm(module: str) -> None:
+        arrays["norms"].append([tensor(f"{module}.weight"), tensor(f"{module}.bias")])
 
-    def fill(part: Any, *modules: str) -> None:
-        names = ("gamma", "beta") if hasattr(part, "gamma") else ("weight", "bias")
-        for name, kind in zip(names, ("weight", "bias"), strict=True):
-            setattr(part, name, np.concatenate([tensor(f"{module}.{kind}") for module in modules]))
+    def linear(name: str, *modules: str) -> None:
+        matrices[name].append(pack(np.concatenate([tensor(f"{m}.weight") for m in modules])))
+        arrays[name].append(np.concatenate([tensor(f"{m}.bias") for m in modules]))
 
-    encoder = specs.TransformerEncoderSpec(
-        config["num_hidden_layers"],
-        config["num_attention_heads"],
-        pre_norm=False,
-        activation=specs.Activation.GELU,
-        layernorm_embedding=True,
-    )
-    encoder.scale_embeddings = False
-    encoder.embeddings[0].weight = tensor("embeddings.word_embeddings.weight")
-    # Every token is of the first type, so that type's embedding can join those of the positions.
-    encoder.position_encodings.encodings = (
-        tensor("embeddings.position_embeddings.weight")
-        + tensor("embeddings.token_type_embeddings.weight")[0]
-    )
-    fill(encoder.layernorm_embedding, "embeddings.LayerNorm")
-    for number, layer in enumerate(encoder.layer):
+    norm("embeddings.LayerNorm")
+    for number in range(base.config["num_hidden_layers"]):
         at = f"encoder.layer.{number}"
-        attention, ffn = layer.self_attention, layer.ffn
-        fill(attention.linear[0], *(f"{at}.attention.self.{p}" for p in ("query", "key", "value")))
-        fill(attention.linear[1], f"{at}.attention.output.dense")
-        fill(attention.layer_norm, f"{at}.attention.output.LayerNorm")
-        fill(ffn.linear_0, f"{at}.intermediate.dense")
-        fill(ffn.linear_1, f"{at}.output.dense")
-        fill(ffn.layer_norm, f"{at}.output.LayerNorm")
-    spec = specs.TransformerEncoderModelSpec(encoder)
-    spec.config.layer_norm_epsilon = config["layer_norm_eps"]
-    _save(spec, base, folder)
+        linear("attention_in", *(f"{at}.attention.self.{p}" for p in ("query", "key", "value")))
+        linear("attention_out", f"{at}.attention.output.dense")
+        norm(f"{at}.attention.output.LayerNorm")
+        linear("feed_in", f"{at}.intermediate.dense")
+        linear("feed_out", f"{at}.output.dense")
+        norm(f"{at}.output.LayerNorm")
+    embeddings = {
+        "words": tensor("embeddings.word_embeddings.weight").astype(np.float16),
+        # Every token is of the first type, so that type's embedding can join the positions'.
+        "positions": tensor("embeddings.position_embeddings.weight")
+        + tensor("embeddings.token_type_embeddings.weight")[0],
+    }
+    save_weights(folder, base, embeddings | {n: np.array(a) for n, a in arrays.items()}, matrices)
 
 
 def _reader(base: Pretrained) -> Callable[[str], Floats]:
+    import ml_dtypes  # noqa: F401  teaches numpy bfloat16
+
     files = [safe_open(path, "numpy") for path in base.folder.glob("model*.safetensors")]
     holders = {name: file for file in files for name in file.keys()}  # noqa: SIM118
 
@@ -130,13 +110,3 @@ def _reader(base: Pretrained) -> Callable[[str], Floats]:
         return holders[name].get_tensor(name).astype(np.float32)
 
     return tensor
-
-
-def _save(spec: Any, base: Pretrained, folder: Path) -> None:
-    tokens = [base.tokenizer.id_to_token(i) or f"<{i}>" for i in range(base.config["vocab_size"])]
-    spec.config.unk_token = tokens[0]  # never used: the tokens that we pass are all known
-    spec.register_vocabulary(tokens)
-    spec.validate()
-    spec.optimize(quantization="int8_float32")
-    spec.save(str(folder))
-    shutil.copyfile(base.folder / "tokenizer.json", folder / "tokenizer.json")

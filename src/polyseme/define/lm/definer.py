@@ -2,31 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
-from typing import Self
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TYPE_CHECKING
 
 from polyseme.atoms.leads import Lead, find_leads, nameless_leads
 from polyseme.atoms.space import Space
 from polyseme.atoms.usages import usage_leads
 from polyseme.define import Query
 from polyseme.define.lm import prompts
-from polyseme.define.lm.adapter import Adapter
-from polyseme.define.lm.cache import converted
-from polyseme.define.lm.convert import convert_encoder, convert_generator
-from polyseme.define.lm.engine import Encoder, Generator
 from polyseme.define.lm.measures import Attempt, Draft, measure
 from polyseme.entries import PARTS_OF_SPEECH, Candidate
+from polyseme.kernels.threads import cores, shares, spread
 from polyseme.words import content_words, mentions
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+if TYPE_CHECKING:
+    from polyseme.define.lm.encoder import Encoder
+    from polyseme.define.lm.generator import Generator
+
 _LABELS = (*PARTS_OF_SPEECH, None)
-
-
-@cache
-def load_encoder() -> Encoder:
-    return Encoder(converted(*ENCODER, "", convert_encoder))
 
 
 @dataclass(frozen=True)
@@ -42,25 +36,17 @@ class Effort:
 
 @dataclass(frozen=True)
 class LanguageModelDefiner:
-    generator: Generator
-    encoder: Encoder
+    generator: "Generator"
+    encoder: "Encoder"
     space: Space
     max_tokens: int
     effort: Effort = Effort()
 
-    @classmethod
-    def load(cls, folder: Path, space: Space) -> Self:
-        adapter = Adapter.load(folder)
-        generator = converted(
-            adapter.base,
-            adapter.revision,
-            adapter.digest(),
-            lambda base, out: convert_generator(base, adapter, out),
-        )
-        return cls(Generator(generator), load_encoder(), space, adapter.max_tokens)
-
     def propose(self, queries: Sequence[Query]) -> list[list[Candidate]]:
-        return self.follow(queries, [self.leads(query) for query in queries])
+        # With words of its own, one thread's Python runs while the others multiply.
+        parts = shares(queries, cores() if self.generator.parallel else 1)
+        found = spread(lambda part: self.follow(part, list(map(self.leads, part))), parts)
+        return list(chain(*found))
 
     def leads(self, query: Query) -> list[Lead]:
         if query.usages and query.word:
@@ -70,6 +56,13 @@ class LanguageModelDefiner:
 
     def follow(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Candidate]]:
         """The measured candidates that each query's leads give."""
+        drafts = replace(self, generator=self.generator.remembering())._draft(queries, leads)
+        return [
+            measure(self.generator, self.encoder, self.space, *pair)
+            for pair in zip(queries, drafts, strict=True)
+        ]
+
+    def _draft(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Draft]]:
         plans = self._plan(queries, leads)
         results = []
         for query, plan, written in zip(queries, plans, self._write(plans), strict=True):
@@ -79,7 +72,7 @@ class LanguageModelDefiner:
                 used = {w for draft in written for w in re.findall(r"\w+", draft.text)}
                 banned = sorted(word for word in used if mentions(query.word, word))
                 drafts = _usable(query, self._write([plan], banned)[0])
-            results.append(measure(self.generator, self.encoder, self.space, query, drafts))
+            results.append(drafts)
         return results
 
     def _write(self, plans: list[list[Attempt]], banned: Sequence[str] = ()) -> list[list[Draft]]:

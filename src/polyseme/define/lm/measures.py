@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import SupportsFloat
+from typing import TYPE_CHECKING, SupportsFloat
 
 import numpy as np
 
@@ -12,9 +12,12 @@ from polyseme.atoms.senses import largest
 from polyseme.atoms.space import Space, unit
 from polyseme.define import Query
 from polyseme.define.lm import prompts
-from polyseme.define.lm.engine import Encoder, Generator
 from polyseme.entries import Candidate
 from polyseme.words import content_words
+
+if TYPE_CHECKING:
+    from polyseme.define.lm.encoder import Encoder
+    from polyseme.define.lm.generator import Generator
 
 GUESSES = 300
 
@@ -40,7 +43,7 @@ class Draft:
 
 
 def measure(
-    generator: Generator, encoder: Encoder, space: Space, query: Query, drafts: Sequence[Draft]
+    generator: "Generator", encoder: "Encoder", space: Space, query: Query, drafts: Sequence[Draft]
 ) -> list[Candidate]:
     """The drafts for one query, as candidates."""
     if not drafts:
@@ -54,7 +57,7 @@ def measure(
             for draft, word in zip(drafts, words, strict=True)
         ]
     )
-    _, guess, yes = scores.T
+    guess, yes = scores.T
     # The likeliest answer overall is usually the headword, which tells no two drafts apart.
     guesses = answers[:, largest(np.exp(answers).sum(axis=0), GUESSES + 1)[1:]]
     found = {

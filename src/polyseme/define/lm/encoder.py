@@ -1,0 +1,75 @@
+"""The sentence encoder, a BERT, on the processor at int8."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from polyseme.atoms.space import unit
+from polyseme.define.lm import layers
+from polyseme.define.lm.cache import converted
+from polyseme.define.lm.convert import convert_encoder
+from polyseme.define.lm.weights import Weights
+from polyseme.entries import Floats
+from polyseme.kernels.int8 import multiply
+from polyseme.kernels.threads import cores, shares, spread
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_TEXTS = 24  # whose activations stay in the cache
+_LINEAR = ("attention_in", "attention_out", "feed_in", "feed_out")
+
+
+@cache
+def load_encoder() -> "Encoder":
+    return Encoder(converted(*ENCODER, "", convert_encoder))
+
+
+class Encoder:
+    def __init__(self, folder: Path) -> None:
+        weights = Weights(folder)
+        self._config, self._tokenizer = weights.config, weights.tokenizer()
+        self._tokenizer.no_padding()
+        self._words, self._positions, self._norms = map(
+            weights.array, ("words", "positions", "norms")
+        )
+        self._linear = {name: (weights.matrices(name), weights.array(name)) for name in _LINEAR}
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        """[text, dimension]: the mean of each text's token states, of length 1."""
+        ids = {text: self._tokenizer.encode(text).ids for text in texts}
+        parts = shares(list(ids.values()), max(cores(), -(-len(ids) // _TEXTS)))
+        sums = dict(zip(ids, chain(*spread(self._sums, parts)), strict=True))
+        return unit(np.stack([sums[text] for text in texts]))
+
+    def _sums(self, texts: Sequence[list[int]]) -> Floats:
+        lengths = np.array([len(text) for text in texts])
+        starts = lengths.cumsum() - lengths
+        slots, firsts = np.arange(lengths.sum()), starts.repeat(lengths)
+        whole = firsts[:, None] + np.arange(lengths.max())  # a token attends to all of its text
+        paths = np.column_stack([lengths.repeat(lengths), slots, whole])
+        states = self._norm(0, self._words[np.concatenate(texts)] + self._positions[slots - firsts])
+        head = layers.head_of(states.shape[1] // self._config["num_attention_heads"])
+        memory, mixed = np.empty((len(slots), 2 * states.shape[1]), np.uint16), states.copy()
+        for layer in range(self._config["num_hidden_layers"]):
+            layers.attend(self._apply("attention_in", layer, states), memory, paths, head, mixed)
+            states = self._norm(2 * layer + 1, states + self._apply("attention_out", layer, mixed))
+            hidden = self._apply("feed_in", layer, states)
+            layers.gelu(hidden)
+            states = self._norm(2 * layer + 2, states + self._apply("feed_out", layer, hidden))
+        return np.add.reduceat(states, starts)
+
+    def _apply(self, name: str, layer: int, inputs: Floats) -> Floats:
+        matrices, biases = self._linear[name]
+        out = np.empty((len(inputs), biases.shape[1]), np.float32)
+        multiply(inputs, matrices, layer, out)
+        out += biases[layer]
+        return out
+
+    def _norm(self, number: int, states: Floats) -> Floats:
+        (gain, bias), out = self._norms[number], np.empty_like(states)
+        means = np.broadcast_to(-states.mean(axis=1, keepdims=True), states.shape).copy()
+        layers.add_and_norm(states, means, gain, self._config["layer_norm_eps"], out)
+        out += bias
+        return out

@@ -1,0 +1,87 @@
+"""A Llama on the processor, at int8."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyseme.define.lm import layers
+from polyseme.define.lm.layers import Halves, Head
+from polyseme.define.lm.weights import Weights
+from polyseme.entries import Floats, Ints
+from polyseme.kernels.int8 import Matrices, kernel, multiply
+
+
+class _Layers(NamedTuple):
+    gains: Floats
+    """[2 · layer + 1, width]: of each norm in turn."""
+    attention_in: Matrices
+    attention_out: Matrices
+    feed_in: Matrices
+    feed_out: Matrices
+
+
+class Llama:
+    """The `Network` that runs on the processor."""
+
+    parallel = True
+    chunk = 144  # tokens whose activations stay in the cache
+
+    def __init__(self, weights: Weights) -> None:
+        config = weights.config
+        self._embeddings, self._output = weights.array("embeddings"), weights.matrices("output")
+        self._layers = _Layers(weights.array("gains"), *map(weights.matrices, _Layers._fields[1:]))
+        heads = config["num_attention_heads"]
+        size = config["hidden_size"] // heads
+        self._kept = 2 * size * config.get("num_key_value_heads", heads)
+        self._sizes = layers.head_of(size), config["intermediate_size"], config["rms_norm_eps"]
+        base = (config.get("rope_parameters") or config).get("rope_theta", 10_000)
+        self._rates = base ** -(np.arange(0, size, 2) / size)
+
+    def memory(self, slots: int, old: Halves | None, used: int) -> Halves:
+        new = np.empty((len(self._layers.gains) // 2, slots, self._kept), np.uint16)
+        if old is not None:
+            new[:, :used] = old[:, :used]
+        return new
+
+    def read(self, tokens: Ints, paths: Ints, memory: Halves) -> Floats:
+        angles = (paths[:, :1] - 1) * self._rates
+        turns = np.hstack([np.cos(angles), np.sin(angles)], dtype=np.float32)
+        states = self._embeddings[tokens].astype(np.float32)
+        return _forward(states, turns, paths, memory, self._layers, *self._sizes)
+
+    def logits(self, states: Floats) -> Floats:
+        out = np.empty((len(states), self._output.scales.shape[1]), np.float32)
+        multiply(states, self._output, 0, out)
+        return out
+
+
+@kernel
+def _forward(
+    states: Floats,
+    turns: Floats,
+    paths: Ints,
+    memory: Halves,
+    weights: _Layers,
+    head: Head,
+    inner: int,
+    epsilon: float,
+) -> Floats:
+    """[token, width]: the final states. One compiled call, so that it never waits for the GIL."""
+    count, width = states.shape
+    rotated = (width + memory.shape[2] // 2) // (8 * len(head))  # the heads of queries and keys
+    normed, hidden = np.empty_like(states), np.empty((count, inner), np.float32)
+    projected = np.empty((count, weights.attention_in.scales.shape[1]), np.float32)
+    both = np.empty((count, weights.feed_in.scales.shape[1]), np.float32)
+    added = np.zeros((count, weights.feed_out.scales.shape[1]), np.float32)
+    for layer in range(len(memory)):
+        layers.add_and_norm(states, added, weights.gains[2 * layer], epsilon, normed)
+        multiply(normed, weights.attention_in, layer, projected)
+        layers.rotate(projected, turns, rotated, head)
+        layers.attend(projected, memory[layer], paths, head, normed)
+        multiply(normed, weights.attention_out, layer, added)
+        layers.add_and_norm(states, added, weights.gains[2 * layer + 1], epsilon, normed)
+        multiply(normed, weights.feed_in, layer, both)
+        layers.swiglu(both, hidden)
+        multiply(hidden, weights.feed_out, layer, added)
+    layers.add_and_norm(states, added, weights.gains[-1], epsilon, normed)
+    return normed

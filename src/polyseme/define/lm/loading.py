@@ -1,0 +1,52 @@
+"""Opening the language model, on the device that `POLYSEME_DEVICE` names."""
+
+import os
+from typing import Any
+
+from tokenizers import Tokenizer
+
+from polyseme.define.lm.adapter import Adapter
+from polyseme.define.lm.cache import converted
+from polyseme.define.lm.convert import check_llama, convert_llama
+from polyseme.define.lm.generator import Generator
+from polyseme.define.lm.hub import fetch
+from polyseme.define.lm.llama import Llama
+from polyseme.define.lm.tree import Network
+from polyseme.define.lm.weights import Weights
+from polyseme.errors import InputError, ModelError, require_extra
+
+
+def load_generator(adapter: Adapter) -> Generator:
+    device = os.environ.get("POLYSEME_DEVICE", "cpu")
+    if device not in ("cpu", "cuda"):
+        raise InputError(f"POLYSEME_DEVICE is {device!r}; set it to cpu or cuda")
+    return _on_cuda(adapter) if device == "cuda" else _on_processor(adapter)
+
+
+def _on_processor(adapter: Adapter) -> Generator:
+    folder = converted(
+        adapter.base,
+        adapter.revision,
+        adapter.digest(),
+        lambda base, out: convert_llama(base, adapter, out),
+    )
+    weights = Weights(folder)
+    return _generator(Llama(weights), weights.tokenizer(), weights.config)
+
+
+def _on_cuda(adapter: Adapter) -> Generator:
+    require_extra("train", "defining on CUDA")
+    from polyseme.define.hardware import fastest_device
+    from polyseme.define.lm.cuda import TorchLlama, merged_model
+
+    device, dtype = fastest_device()
+    if device.type != "cuda":
+        raise ModelError("torch finds no GPU; install its CUDA build, or unset POLYSEME_DEVICE")
+    base = fetch(adapter.base, adapter.revision)
+    check_llama(base)
+    network = TorchLlama(merged_model(base, adapter, dtype).to(device))
+    return _generator(network, base.tokenizer, base.config)
+
+
+def _generator(network: Network, tokenizer: Tokenizer, config: dict[str, Any]) -> Generator:
+    return Generator(network, tokenizer, config["bos_token_id"], config["vocab_size"])

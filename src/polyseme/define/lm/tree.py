@@ -1,0 +1,90 @@
+"""The texts that a language model has read, as a tree: a prefix that they share is read once."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+
+from polyseme.define.lm.layers import log_softmax
+from polyseme.entries import Floats, Ints
+from polyseme.kernels.threads import cores, shares, spread
+
+T = TypeVar("T")
+Text = tuple[int, ...]
+
+_FIRST_SLOTS = 8192  # memory that is never written costs nothing
+
+
+class Network(Protocol):
+    """A language model that keeps each token's keys and values in a numbered slot."""
+
+    parallel: bool
+    """Whether several threads may read at once."""
+    chunk: int
+    """How many tokens to read at a time."""
+
+    def memory(self, slots: int, old: Any, used: int) -> Any:
+        """Room for so many slots, with the first `used` of any `old` room."""
+
+    def read(self, tokens: Ints, paths: Ints, memory: Any) -> Floats:
+        """[token, width]: the final states. `paths` is as for `layers.attend`."""
+
+    def logits(self, states: Floats) -> Floats:
+        """[state, vocabulary and maybe padding]"""
+
+
+class Tree:
+    def __init__(self, network: Network, vocabulary: int) -> None:
+        self._network, self._vocabulary = network, vocabulary
+        self._paths: dict[Text, list[int]] = {(): []}
+        """The slots of each text's tokens."""
+        self._states: list[Floats] = []
+        self._room, self._memory = 0, None
+
+    def after(self, texts: Sequence[Text], use: Callable[[Text, Floats], T]) -> dict[Text, T]:
+        """What `use` makes of each text and the log-probabilities of the token that follows it."""
+        wanted = sorted(set(texts))
+        threads = cores() if self._network.parallel else 1
+        self._grow(shares([text for text in wanted if text not in self._paths], threads))
+
+        def predict(part: Sequence[Text]) -> list[T]:
+            odds = self._network.logits(np.stack([self._states[self._paths[t][-1]] for t in part]))
+            log_softmax(odds, self._vocabulary)
+            return [use(t, row[: self._vocabulary]) for t, row in zip(part, odds, strict=True)]
+
+        found = spread(predict, self._chunks(wanted, threads))
+        return dict(zip(wanted, chain(*found), strict=True))
+
+    def _chunks(self, items: Sequence[T], least: int = 1) -> list[Sequence[T]]:
+        return shares(items, least * -(-len(items) // (least * self._network.chunk)))
+
+    def _grow(self, groups: list[Sequence[Text]]) -> None:
+        """Read each group on a thread. So that none waits, each reads what they share by itself."""
+        used = slots = len(self._states)
+        branches: list[dict[Text, list[int]]] = []
+        for group in groups:
+            branches.append(new := {})
+            for text in group:
+                known = len(text)
+                while text[:known] not in new and text[:known] not in self._paths:
+                    known -= 1
+                path = new.get(text[:known]) or self._paths[text[:known]]
+                for length in range(known + 1, len(text) + 1):
+                    new[text[:length]] = path = [*path, slots]
+                    slots += 1
+        if slots > self._room:
+            self._room = max(2 * slots, _FIRST_SLOTS)
+            self._memory = self._network.memory(self._room, self._memory, used)
+        for branch, states in zip(branches, spread(self._read, branches), strict=True):
+            self._paths |= branch
+            self._states += states
+
+    def _read(self, branch: dict[Text, list[int]]) -> list[Floats]:
+        states: list[Floats] = []
+        for texts in self._chunks(list(branch)):
+            paths = np.zeros((len(texts), 2 + max(map(len, texts))), np.intp)
+            for row, text in zip(paths, texts, strict=True):
+                row[: 2 + len(text)] = len(text), branch[text][-1], *branch[text]
+            states.extend(self._network.read(np.array([t[-1] for t in texts]), paths, self._memory))
+        return states

@@ -1,0 +1,53 @@
+"""Spreading work that holds no GIL over the cores."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import cache
+from typing import TypeVar
+
+from threadpoolctl import ThreadpoolController
+
+T, R = TypeVar("T"), TypeVar("R")
+
+_here = threading.local()
+
+
+def cores() -> int:
+    """How many threads the caller may keep busy: all, or its part of them inside `spread`."""
+    if hasattr(_here, "part"):
+        return _here.part()
+    if (asked := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(asked):
+        return int(asked)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """The result of `work` for each item. As items finish, the others get their cores."""
+    threads, unfinished = cores(), list(items)
+    if min(threads, len(items)) < 2:
+        return [work(item) for item in items]
+
+    def run(item: T) -> R:
+        _here.part = lambda: max(1, threads // len(unfinished))
+        result = work(item)
+        unfinished.pop()
+        return result
+
+    # BLAS's own threads would compete.
+    limit = nullcontext() if hasattr(_here, "part") else _blas().limit(limits=1)
+    with limit, ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(run, items))
+
+
+def shares(items: Sequence[T], count: int) -> list[Sequence[T]]:
+    """The items in order, cut into at most so many parts of like size."""
+    count = min(count, len(items))
+    return [items[i * len(items) // count : (i + 1) * len(items) // count] for i in range(count)]
