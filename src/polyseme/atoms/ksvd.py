@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-import numba
 import numpy as np
 
-from polyseme.atoms.pursuit import encode, residuals
+from polyseme.atoms.pursuit import encode, gram_of, residuals
 from polyseme.atoms.space import unit
 from polyseme.entries import Floats, Ints
+from polyseme.kernels.int8 import kernel
 
 DUPLICATE_COSINE = 0.8
 WORDS_PER_ATOM = 5
@@ -21,7 +21,7 @@ def learn_atoms(
     """Yield the atoms [atom, dimension] after each round of coding and updating."""
     random = np.random.default_rng(seed)
     atoms = _first_atoms(vectors, count, random)
-    gram = atoms @ atoms.T
+    gram = gram_of(atoms)
     for done in range(rounds):
         sample = vectors
         if done < SAMPLED_SHARE * rounds - 1 and count * WORDS_PER_ATOM < len(vectors):
@@ -31,7 +31,7 @@ def learn_atoms(
         _update(atoms, left, weights, *_users(chosen, count))
         # An atom's sign is free. Turn it towards the words that it explains most.
         atoms[np.bincount(chosen.ravel(), (weights**3).ravel(), count) < 0] *= -1
-        np.matmul(atoms, atoms.T, out=gram)
+        gram_of(atoms, gram)
         uses = np.bincount(chosen[weights != 0], minlength=count)
         _reseed(atoms, gram, np.flatnonzero((uses == 0) | _duplicates(gram, uses)), left)
         yield atoms
@@ -49,7 +49,7 @@ def _users(chosen: Ints, count: int) -> tuple[Ints, Ints]:
     return np.argsort(keys, kind="stable"), starts
 
 
-@numba.njit(nogil=True, cache=True, fastmath=True)
+@kernel
 def _update(atoms: Floats, left: Floats, weights: Floats, places: Ints, starts: Ints) -> None:
     """Refit each atom in turn to the words that use it, keeping weights and residuals current."""
     sparsity, size = weights.shape[1], atoms.shape[1]

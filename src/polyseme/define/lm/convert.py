@@ -74,7 +74,7 @@ def convert_encoder(base: Pretrained, folder: Path) -> None:
     tensor, arrays, matrices = _reader(base), defaultdict(list), defaultdict(list)
 
     def norm(module: str) -> None:
-        arrays["norms"].append([tensor(f"{module}.weight"), tensor(f"{module}.bias")])
+        arrays["norms"].append(np.stack([tensor(f"{module}.weight"), tensor(f"{module}.bias")]))
 
     def linear(name: str, *modules: str) -> None:
         matrices[name].append(pack(np.concatenate([tensor(f"{m}.weight") for m in modules])))

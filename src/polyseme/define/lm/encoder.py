@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +39,7 @@ class Encoder:
         """[text, dimension]: the mean of each text's token states, of length 1."""
         ids = {text: self._tokenizer.encode(text).ids for text in texts}
         parts = shares(list(ids.values()), max(cores(), -(-len(ids) // _TEXTS)))
-        sums = dict(zip(ids, chain(*spread(self._sums, parts)), strict=True))
+        sums = dict(zip(ids, np.vstack(spread(self._sums, parts)), strict=True))
         return unit(np.stack([sums[text] for text in texts]))
 
     def _sums(self, texts: Sequence[list[int]]) -> Floats:

@@ -64,7 +64,8 @@ class Tree:
         used = slots = len(self._states)
         branches: list[dict[Text, list[int]]] = []
         for group in groups:
-            branches.append(new := {})
+            new: dict[Text, list[int]] = {}
+            branches.append(new)
             for text in group:
                 known = len(text)
                 while text[:known] not in new and text[:known] not in self._paths:
