@@ -5,11 +5,12 @@ from pathlib import Path
 
 from polyseme.dictionary.files import read_file
 from polyseme.dictionary.lmf import read_lexicon
+from polyseme.dictionary.reviews import is_review, read_review
 from polyseme.dictionary.wordnet import find_wordnet, read_wordnet
 from polyseme.entries import Gloss
 
 Source = str | Path
-"""A WordNet folder, a table, a workbook, JSON Lines, WN-LMF, or `wn:` and an installed lexicon."""
+"""A WordNet folder, a table, a workbook, JSON Lines, WN-LMF, a review, or `wn:` and a lexicon."""
 
 
 def read_dictionary(sources: Source | Sequence[Source] | None = None) -> list[Gloss]:
@@ -34,4 +35,6 @@ def _read(source: Source) -> list[Gloss]:
     if str(source).startswith("wn:"):
         return read_lexicon(str(source).removeprefix("wn:"))
     path = Path(source).expanduser()
+    if is_review(path):
+        return read_review(path)
     return read_wordnet(path) if path.is_dir() else read_file(path)

@@ -1,0 +1,53 @@
+"""`polyseme serve`: the workbench in the browser."""
+
+import os
+from pathlib import Path
+
+import polyseme
+from polyseme.errors import require_extra
+from polyseme.progress import log
+
+
+def serve(
+    *,
+    model: Path | None = None,
+    store: Path | None = None,
+    study: Path | None = None,
+    port: int = 8000,
+    host: str = "127.0.0.1",
+    allow_host: list[str] | None = None,
+    no_cache: bool = False,
+) -> None:
+    """Explore a model, review its drafts and judge a study, in the browser.
+
+    Parameters
+    ----------
+    model
+        A model's folder. By default the embedded English model.
+    store
+        The file that keeps the review. By default MODEL.review.sqlite beside the model's folder,
+        or english.review.sqlite in the current one.
+    study
+        A folder that `study new` wrote, or one of its sheets, to label.
+    port
+        The port to listen on; 0 takes any free one.
+    host
+        The address to listen on. Any but loopback needs a token in POLYSEME_TOKEN.
+    allow_host
+        A name by which other machines reach this one. It needs the token too, and may be repeated.
+    no_cache
+        Define each word afresh, and keep no results.
+    """
+    require_extra("serve", "serve")
+    from polyseme.review.judging import Study
+    from polyseme.web import server
+    from polyseme.web.workbench import Workbench
+
+    access = server.access_for(host, allow_host or [], os.environ.get(server.TOKEN) or None)
+    source, store = polyseme.load(model, cache=not no_cache), server.store_for(model, store)
+    with server.listen(host, port) as listener:
+        workbench = Workbench(source, store, Study(study) if study else None)
+        words = len(workbench.store.words())
+        log.info("The review is kept in %s (%s).", store, f"words: {words:,}" if words else "new")
+        log.info("The workbench is at %s (Ctrl-C stops it).", server.address_of(listener))
+        server.Server(workbench, access).run([listener])

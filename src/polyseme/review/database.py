@@ -1,0 +1,107 @@
+"""A review's SQLite file: its schema, and transactions that are on the disk when they end."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from polyseme.review.errors import SaveError
+
+FORMAT = 1
+APPLICATION = 0x506F6C79  # "Poly"
+PATIENCE = 3.0
+"""How many seconds to wait for another program's lock."""
+
+# AUTOINCREMENT never gives an id twice, so an old page cannot reach a newer row through one.
+SCHEMA = (
+    """CREATE TABLE words (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    word TEXT NOT NULL UNIQUE,
+    base_form TEXT,
+    model TEXT,
+    problem TEXT
+)""",
+    """CREATE TABLE senses (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    word INTEGER NOT NULL REFERENCES words ON DELETE CASCADE,
+    revision INTEGER NOT NULL DEFAULT 0,
+    status TEXT NOT NULL
+        CHECK (status IN ('machine-written', 'accepted', 'edited', 'added', 'rejected')),
+    pos TEXT,
+    text TEXT NOT NULL,
+    draft TEXT,
+    nearest TEXT
+)""",
+    "CREATE INDEX senses_by_word ON senses (word, status)",
+    # A change holds the state that it replaced; the status is null where it added the sense.
+    """CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    sense INTEGER NOT NULL REFERENCES senses ON DELETE CASCADE,
+    time TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    revision INTEGER,
+    status TEXT,
+    pos TEXT,
+    text TEXT
+)""",
+    "CREATE INDEX changes_by_sense ON changes (sense)",
+)
+
+_REMEDIES = {
+    sqlite3.SQLITE_BUSY: "close the program that has it locked, and try again",
+    sqlite3.SQLITE_FULL: "free some space, and try again",
+    sqlite3.SQLITE_IOERR: "check that the disk has room and works, and try again",
+    sqlite3.SQLITE_READONLY: "make the file and its folder writable",
+    sqlite3.SQLITE_CANTOPEN: "check that its folder exists and is writable",
+    sqlite3.SQLITE_NOTADB: "name a file that `polyseme serve` wrote, or a new one",
+}
+
+
+@contextmanager
+def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
+    """All of a block's statements, or none. The first one that writes creates the file."""
+    try:
+        with closing(_connect(path, write)) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            database.execute("PRAGMA foreign_keys = ON")
+            database.execute("PRAGMA synchronous = EXTRA")
+            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            if database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                _check_format(database, path)
+            else:
+                _create(database, lasting=write)
+            yield database
+            database.execute("COMMIT")
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        remedy = _REMEDIES.get(code, "restore it from a copy")
+        raise SaveError(
+            f"cannot {'write' if write else 'read'} the review {path}: {error}; {remedy}"
+        ) from error
+
+
+def _connect(path: Path, write: bool) -> sqlite3.Connection:
+    # A reader opens it for writing too, to roll back whatever a crash left half done.
+    mode = "rwc" if write else "rw" if path.exists() else "memory"
+    address = f"{path.absolute().as_uri()}?mode={mode}"
+    database = sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)
+    database.row_factory = sqlite3.Row
+    return database
+
+
+def _create(database: sqlite3.Connection, lasting: bool) -> None:
+    """Make the tables. Until something is written, they are only empty stand-ins."""
+    for statement in SCHEMA:
+        database.execute(statement if lasting else statement.replace("TABLE", "TEMP TABLE", 1))
+    if lasting:
+        database.execute(f"PRAGMA application_id = {APPLICATION}")
+        database.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+def _check_format(database: sqlite3.Connection, path: Path) -> None:
+    if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
+        raise SaveError(f"{path} is another program's database; {_REMEDIES[sqlite3.SQLITE_NOTADB]}")
+    if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+        raise SaveError(
+            f"{path} has review format {found}, and this polyseme reads up to {FORMAT}; "
+            "upgrade polyseme"
+        )

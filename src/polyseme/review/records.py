@@ -1,0 +1,114 @@
+"""The plain data of a review."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from polyseme.entries import Definition, Entry, Status
+
+Action = Literal["accept", "edit", "reject", "reopen"]
+State = Literal["waiting", "open", "done"]
+"""A word waits for its drafts, is open until each has been decided, and is then done."""
+Scope = Literal["reviewed", "drafts", "all"]
+
+
+@dataclass(frozen=True)
+class Item:
+    """One sense under review."""
+
+    id: int
+    revision: int
+    """Names this state of the sense. A decision must give the revision that it was made on."""
+    status: Status | Literal["rejected"]
+    pos: str | None
+    text: str
+    draft: Definition | None
+    """What the model wrote, with its evidence. None for a sense that a reviewer added."""
+    nearest: str | None = None
+    """For a gap, the dictionary's most similar definition."""
+
+    @property
+    def kept(self) -> bool:
+        return self.status not in ("machine-written", "rejected")
+
+    def definition(self) -> Definition | None:
+        """The sense as it is exported. A reviewer's own wording has confidence 1."""
+        if self.status == "rejected":
+            return None
+        if self.draft and self.status in ("machine-written", "accepted"):
+            return replace(self.draft, status=self.status)
+        evidence = self.draft or Definition(None, "", 0)
+        return replace(evidence, pos=self.pos, text=self.text, confidence=1.0, status=self.status)
+
+
+@dataclass(frozen=True)
+class Listed:
+    """A word of the list, with the number of its senses in each state."""
+
+    id: int
+    word: str
+    state: State
+    undecided: int
+    kept: int
+    rejected: int
+    problem: str | None
+    """Why the model could draft nothing."""
+
+
+@dataclass(frozen=True)
+class Reviewed(Listed):
+    """A word of the list, with its senses."""
+
+    base_form: str | None
+    items: tuple[Item, ...]
+
+    def entry(self, scope: Scope) -> Entry | None:
+        """The word's part of an export, with the reviewed senses first; None if it has none."""
+        kept = [item for item in self.items if item.kept and scope != "drafts"]
+        drafts = [i for i in self.items if i.status == "machine-written" and scope != "reviewed"]
+        definitions = tuple(filter(None, map(Item.definition, kept + drafts)))
+        # An open word that has no draft keeps its place, so that it is not forgotten.
+        if definitions or scope == "all" or (scope == "drafts" and self.state != "done"):
+            return Entry(self.word, definitions, self.base_form)
+        return None
+
+
+@dataclass(frozen=True)
+class Change:
+    """A decision that has been saved."""
+
+    id: int
+    """What undoes it."""
+    word: int
+    sense: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    words: int
+    done: int
+    open: int
+    waiting: int
+    kept: int
+    """Senses that were accepted, edited or added."""
+    rejected: int
+    undecided: int
+
+    @classmethod
+    def of(cls, words: Sequence[Listed]) -> Self:
+        states = Counter(word.state for word in words)
+        return cls(
+            len(words),
+            states["done"],
+            states["open"],
+            states["waiting"],
+            sum(word.kept for word in words),
+            sum(word.rejected for word in words),
+            sum(word.undecided for word in words),
+        )
+
+
+def unfinished(words: Sequence[Listed], start: int = 0) -> list[Listed]:
+    """The words that are not done, from the one with the id `start` on, and then those before."""
+    return sorted((w for w in words if w.state != "done"), key=lambda word: word.id < start)

@@ -1,0 +1,286 @@
+"""A list of words under review, their drafts, and every decision on them."""
+
+import json
+import sqlite3
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from polyseme.entries import PARTS_OF_SPEECH, Definition, Entry, Usage
+from polyseme.errors import InputError
+from polyseme.review.database import transaction
+from polyseme.review.errors import ConflictError, MissingError, SaveError
+from polyseme.review.records import Action, Change, Item, Listed, Reviewed, Scope, State
+from polyseme.words import clean
+
+MAX_WORDS = 20_000
+MAX_TEXT = 2_000  # characters
+
+_FROM_FILE = "file"
+"""Stands for the model of drafts that were loaded, which no other model replaces."""
+_WORDS = """
+SELECT words.*,
+    count(*) FILTER (WHERE status = 'machine-written') AS undecided,
+    count(*) FILTER (WHERE status IN ('accepted', 'edited', 'added')) AS kept,
+    count(*) FILTER (WHERE status = 'rejected') AS rejected
+FROM words LEFT JOIN senses ON senses.word = words.id
+WHERE words.id BETWEEN ? AND ? GROUP BY words.id ORDER BY words.id
+"""
+_EVERY = (0, 2**63 - 1)
+_CHANGED = "this sense was changed elsewhere, perhaps in another tab; look at it again"
+
+
+@dataclass(frozen=True)
+class Drafted:
+    """What a model, or a file of its results, has for one word."""
+
+    word: str
+    definitions: Sequence[Definition] = ()
+    base_form: str | None = None
+    nearest: str | None = None
+    problem: str | None = None
+
+
+class Store:
+    """A review on disk. Any number of threads and processes may use one.
+
+    `model` names the model that is drafting. A word with no decision waits for new drafts if
+    another model wrote its own, and another model's atom numbers are never given out.
+    """
+
+    def __init__(self, path: str | Path, model: str | None = None) -> None:
+        self.path, self.model = Path(path), model
+
+    def words(self) -> list[Listed]:
+        with transaction(self.path) as database:
+            return [self._listed(row) for row in database.execute(_WORDS, _EVERY)]
+
+    def word(self, id: int) -> Reviewed:
+        with transaction(self.path) as database:
+            return self._word(database, id)
+
+    def find(self, word: str) -> Reviewed | None:
+        with transaction(self.path) as database:
+            id = _id_of(database, word)
+            return None if id is None else self._word(database, id)
+
+    def entries(self, scope: Scope = "reviewed") -> list[Entry]:
+        """The entries to export. Rejected senses are in no scope."""
+        with transaction(self.path) as database:
+            words = self._reviewed(database, _EVERY)
+        if scope != "reviewed" and (waiting := sum(word.state == "waiting" for word in words)):
+            raise ConflictError(
+                f"{waiting:,} of {len(words):,} words have no drafts yet; "
+                "draft them all first, or export only what has been reviewed"
+            )
+        return [entry for word in words if (entry := word.entry(scope))]
+
+    def add_words(self, words: Iterable[str]) -> int:
+        """Put words at the end of the list, and return how many were new."""
+        with transaction(self.path, write=True) as database:
+            return _enlist(database, words)
+
+    def add_drafts(self, drafts: Sequence[Drafted]) -> int:
+        """Like `add_words`, for words that come with drafts, as gaps do."""
+        with transaction(self.path, write=True) as database:
+            new = _enlist(database, (drafted.word for drafted in drafts))
+            for drafted in drafts:
+                self._put(database, drafted, _FROM_FILE)
+            return new
+
+    def fill(self, drafts: Iterable[Drafted]) -> None:
+        """Give the model's drafts to those words that are still waiting for them."""
+        with transaction(self.path, write=True) as database:
+            for drafted in drafts:
+                id = _id_of(database, drafted.word)
+                if id is not None and self._word(database, id).state == "waiting":
+                    self._put(database, drafted, self.model or _FROM_FILE)
+
+    def remove(self, id: int | None = None) -> int:
+        """Take a word off the list, or else every word, but never one that has a decision."""
+        with transaction(self.path, write=True) as database:
+            if id is not None and (word := self._word(database, id)).kept + word.rejected:
+                raise ConflictError(f"{word.word!r} has decisions, so it stays on the list")
+            return database.execute(
+                "DELETE FROM words WHERE id BETWEEN ? AND ? AND id NOT IN "
+                "(SELECT word FROM senses WHERE status != 'machine-written')",
+                _EVERY if id is None else (id, id),
+            ).rowcount
+
+    def add(self, word: int, text: str, pos: str | None = None) -> Change:
+        """Add a sense in a reviewer's own words."""
+        pos, text = _wording(pos, text)
+        with transaction(self.path, write=True) as database:
+            if any((i.pos, i.text) == (pos, text) for i in self._word(database, word).items):
+                raise ConflictError("the word already has this sense; accept or edit that one")
+            [sense] = database.execute(
+                "INSERT INTO senses (word, status, pos, text) VALUES (?, 'added', ?, ?) "
+                "RETURNING id",
+                (word, pos, text),
+            ).fetchone()
+            [change] = database.execute(
+                "INSERT INTO changes (sense) VALUES (?) RETURNING id", (sense,)
+            ).fetchone()
+            _set(database, sense, change, "added", pos, text)
+            return Change(change, word, sense)
+
+    def decide(
+        self, sense: int, revision: int, action: Action, text: str = "", pos: str | None = None
+    ) -> Change:
+        """Decide on a sense as it stood at `revision`. Only `edit` reads `text` and `pos`."""
+        with transaction(self.path, write=True) as database:
+            row = database.execute("SELECT * FROM senses WHERE id = ?", (sense,)).fetchone()
+            if row is None or row["revision"] != revision:
+                raise ConflictError(_CHANGED)
+            outcome = _outcome(self._item(row, None), action, pos, text)
+            [change] = database.execute(
+                "INSERT INTO changes (sense, revision, status, pos, text) "
+                "SELECT id, revision, status, pos, text FROM senses WHERE id = ? RETURNING id",
+                (sense,),
+            ).fetchone()
+            _set(database, sense, change, *outcome)
+            return Change(change, row["word"], sense)
+
+    def undo(self, change: int) -> Change:
+        """Take back a change, if it is the latest on its sense."""
+        with transaction(self.path, write=True) as database:
+            before = database.execute(
+                "SELECT changes.*, word FROM changes JOIN senses ON senses.id = sense "
+                "WHERE changes.id = ?1 AND senses.revision = ?1",
+                (change,),
+            ).fetchone()
+            if before is None:
+                raise ConflictError(_CHANGED)
+            sense = before["sense"]
+            if before["status"] is None:
+                database.execute("DELETE FROM senses WHERE id = ?", (sense,))
+            else:
+                _set(database, sense, *(before[c] for c in ("revision", "status", "pos", "text")))
+            database.execute("DELETE FROM changes WHERE id = ?", (change,))
+            return Change(change, before["word"], sense)
+
+    def _put(self, database: sqlite3.Connection, drafted: Drafted, model: str) -> None:
+        word = self._word(database, _id_of(database, drafted.word) or 0)
+        if word.state == "waiting":
+            database.execute(
+                "DELETE FROM senses WHERE word = ? AND status = 'machine-written'", (word.id,)
+            )
+        database.execute(
+            "UPDATE words SET base_form = ?, model = ?, problem = ? WHERE id = ?",
+            (drafted.base_form, model, drafted.problem, word.id),
+        )
+        seen = {(s.pos, s.text) for item in word.items for s in (item, item.draft) if s}
+        for draft in drafted.definitions:
+            if (draft.pos, draft.text) not in seen:
+                seen.add((draft.pos, draft.text))
+                evidence = json.dumps(asdict(draft), ensure_ascii=False)
+                database.execute(
+                    "INSERT INTO senses (word, status, pos, text, draft, nearest) "
+                    "VALUES (?, 'machine-written', ?, ?, ?, ?)",
+                    (word.id, draft.pos, draft.text, evidence, drafted.nearest),
+                )
+
+    def _word(self, database: sqlite3.Connection, id: int) -> Reviewed:
+        if not (found := self._reviewed(database, (id, id))):
+            raise MissingError("this word is not on the review's list; add it again")
+        return found[0]
+
+    def _reviewed(self, database: sqlite3.Connection, ids: tuple[int, int]) -> list[Reviewed]:
+        senses = defaultdict(list)
+        query = "SELECT * FROM senses WHERE word BETWEEN ? AND ? ORDER BY id"
+        for sense in database.execute(query, ids):
+            senses[sense["word"]].append(sense)
+        words = []
+        for row in database.execute(_WORDS, ids):
+            listed = self._listed(row)
+            items = tuple(
+                self._item(sense, row["model"])
+                for sense in senses[listed.id]
+                if listed.state != "waiting" or sense["status"] != "machine-written"
+            )
+            words.append(Reviewed(**vars(listed), base_form=row["base_form"], items=items))
+        return words
+
+    def _listed(self, row: sqlite3.Row) -> Listed:
+        id, word, kept, rejected = row["id"], row["word"], row["kept"], row["rejected"]
+        foreign = self.model is not None and row["model"] not in (self.model, _FROM_FILE)
+        if row["model"] is None or (foreign and not kept + rejected):
+            return Listed(id, word, "waiting", 0, kept, rejected, None)
+        state: State = "done" if kept + rejected and not row["undecided"] else "open"
+        return Listed(id, word, state, row["undecided"], kept, rejected, row["problem"])
+
+    def _item(self, row: sqlite3.Row, model: str | None) -> Item:
+        try:
+            draft = row["draft"] and _draft(json.loads(row["draft"]), model == self.model)
+        except (ValueError, KeyError, TypeError) as error:
+            raise SaveError(f"the review {self.path} is damaged; restore it from a copy") from error
+        fields = (row[name] for name in ("id", "revision", "status", "pos", "text"))
+        return Item(*fields, draft=draft, nearest=row["nearest"])  # type: ignore[misc]
+
+
+def _draft(saved: dict[str, Any], same_model: bool) -> Definition:
+    return Definition(
+        saved["pos"],
+        saved["text"],
+        saved["confidence"],
+        atoms=tuple(saved["atoms"]) if same_model else (),
+        weight=saved["weight"] if same_model else 0.0,
+        neighbors=tuple(saved["neighbors"]),
+        usages=tuple(Usage(**usage) for usage in saved["usages"]),
+    )
+
+
+def _id_of(database: sqlite3.Connection, word: str) -> int | None:
+    row = database.execute("SELECT id FROM words WHERE word = ?", (_tidy(word),)).fetchone()
+    return row and row["id"]
+
+
+def _enlist(database: sqlite3.Connection, words: Iterable[str]) -> int:
+    listed = {row["word"] for row in database.execute("SELECT word FROM words")}
+    new = [word for word in dict.fromkeys(map(_tidy, words)) if word and word not in listed]
+    if len(listed) + len(new) > MAX_WORDS:
+        raise InputError(
+            f"a review holds up to {MAX_WORDS:,} words, and these would make "
+            f"{len(listed) + len(new):,}; divide them among several reviews"
+        )
+    database.executemany("INSERT INTO words (word) VALUES (?)", zip(new))
+    return len(new)
+
+
+def _set(database: sqlite3.Connection, sense: int, *state: object) -> None:
+    database.execute(
+        "UPDATE senses SET revision = ?, status = ?, pos = ?, text = ? WHERE id = ?",
+        (*state, sense),
+    )
+
+
+def _outcome(item: Item, action: Action, pos: str | None, text: str) -> tuple[str, str | None, str]:
+    """The status, part of speech and text that an action leaves."""
+    if action == "reject":
+        return "rejected", item.pos, item.text
+    if action == "reopen":
+        if item.draft is None:
+            raise InputError("a sense that was added has no draft to go back to; reject it instead")
+        return "machine-written", item.draft.pos, item.draft.text
+    wording = _wording(pos, text) if action == "edit" else (item.pos, item.text)
+    if item.draft is None:
+        return "added", *wording
+    return "accepted" if wording == (item.draft.pos, item.draft.text) else "edited", *wording
+
+
+def _wording(pos: str | None, text: str) -> tuple[str | None, str]:
+    text = _tidy(text)
+    if not 0 < len(text) <= MAX_TEXT:
+        raise InputError(f"write a definition of 1 to {MAX_TEXT:,} characters")
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise InputError("the definition holds a control character; type it again as plain text")
+    if pos and pos not in PARTS_OF_SPEECH:
+        raise InputError(f"choose a part of speech from {', '.join(PARTS_OF_SPEECH)}, or none")
+    return pos or None, text
+
+
+def _tidy(text: str) -> str:
+    return clean(" ".join(text.split()))

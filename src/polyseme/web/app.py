@@ -1,0 +1,75 @@
+"""The ASGI application: the routes behind the guard, and a status for each kind of error."""
+
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from polyseme.errors import InputError, PolysemeError, UnknownWordError
+from polyseme.review.errors import ConflictError, MissingError, SaveError
+from polyseme.web.batcher import BusyError
+from polyseme.web.guard import Access, Guard
+from polyseme.web.pages import failure
+from polyseme.web.routes import judge, review, site, words
+from polyseme.web.workbench import Workbench
+
+_STATUSES = {ConflictError: 409, MissingError: 404, SaveError: 507, InputError: 400}
+
+
+@dataclass(frozen=True)
+class Refusal:
+    error: str
+    """The cause, then the remedy."""
+
+
+def create_app(workbench: Workbench, access: Access | None = None) -> FastAPI:
+    app = FastAPI(
+        title="polyseme workbench",
+        version=version("polyseme"),
+        openapi_url="/api/openapi.json",
+        docs_url=None,  # both of FastAPI's own pages load their code from another site
+        redoc_url=None,
+        redirect_slashes=False,
+        responses={"default": {"model": Refusal, "description": "A refusal"}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.workbench, app.state.access = workbench, access or Access()
+    app.add_middleware(Guard, access=app.state.access)
+    for module in (site, words, review, judge):
+        app.include_router(module.api, prefix="/api")
+        app.include_router(module.pages, include_in_schema=False)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for kind in (PolysemeError, RequestValidationError, HTTPException, ClientDisconnect):
+        app.add_exception_handler(kind, _refuse)
+    app.add_exception_handler(Exception, _apologise)
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    match error:
+        case UnknownWordError(word=word, suggestions=near):
+            return failure(request, 404, str(error), word=word, suggestions=near)
+        case PolysemeError():
+            status = next((s for kind, s in _STATUSES.items() if isinstance(error, kind)), 503)
+            response = failure(request, status, str(error))
+            if isinstance(error, BusyError):
+                response.headers["retry-after"] = "5"
+            return response
+        case RequestValidationError():
+            first = error.errors()[0]
+            return failure(request, 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
+        case HTTPException(status_code=status):
+            message = "there is nothing at this address" if status == 404 else error.detail
+            response = failure(request, status, message)
+            response.headers.update(error.headers or {})
+            return response
+    return Response(status_code=499)  # the client has left, so nobody reads this
+
+
+async def _apologise(request: Request, error: Exception) -> Response:
+    return failure(request, 500, "a fault in polyseme; its terminal has the details", bare=True)

@@ -1,0 +1,57 @@
+"""Drafting a review's next words while the model has nothing else to do."""
+
+import time
+from collections.abc import Callable
+
+from polyseme.define import Query
+from polyseme.errors import PolysemeError, UnknownWordError
+from polyseme.model import Model
+from polyseme.progress import log
+from polyseme.review.records import unfinished
+from polyseme.review.store import Drafted, Store
+
+AHEAD = 24  # words
+STEP = 4
+"""Words drafted at a time: few, since a request that arrives meanwhile has to wait for them."""
+RETRY = 20.0  # seconds
+
+
+class Drafter:
+    def __init__(self, model: Model, store: Store, query: Callable[[str], Query]) -> None:
+        self._model, self._store, self._query = model, store, query
+        self._failed = 0.0
+        self.start = 0
+        """The id of the word that a reviewer is looking at."""
+        self.everything = False
+        """Whether to draft the whole list, and not just the next words."""
+        self.trouble: str | None = None
+        """Why drafting has stopped."""
+
+    def step(self) -> bool:
+        """Draft a few words, and say whether there may be more."""
+        if self.trouble and time.monotonic() < self._failed + RETRY:
+            return False
+        try:
+            coming = unfinished(self._store.words(), self.start)
+            coming = coming if self.everything else coming[:AHEAD]
+            if words := [word.word for word in coming if word.state == "waiting"][:STEP]:
+                self._store.fill(self._draft(words))
+        except Exception as error:
+            expected = isinstance(error, PolysemeError)
+            log.error("drafting has stopped: %s", error, exc_info=not expected)
+            self.trouble = str(error) if expected else "a fault in polyseme; see the terminal"
+            self._failed = time.monotonic()
+            return False
+        self.trouble = None
+        return bool(words)
+
+    def _draft(self, words: list[str]) -> list[Drafted]:
+        queries, drafts = {}, []
+        for word in words:
+            try:
+                queries[word] = self._query(word)
+            except UnknownWordError as error:
+                drafts.append(Drafted(word, problem=str(error)))
+        entries = self._model.entries(list(queries.values())) if queries else []
+        pairs = zip(queries, entries, strict=True)
+        return drafts + [Drafted(word, e.definitions, e.base_form) for word, e in pairs]

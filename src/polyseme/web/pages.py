@@ -1,0 +1,71 @@
+"""Filling the templates, which escape every value."""
+
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from polyseme.entries import PARTS_OF_SPEECH
+from polyseme.export.glossary import place
+from polyseme.web.workbench import spaced
+
+
+def word_address(word: str) -> str:
+    # A browser takes `.` and `..` for steps in a path, however they are escaped.
+    return f"/word/{'?q=' if word in ('.', '..') else ''}{quote(word, safe='')}"
+
+
+def sheet_address(judge: str, row: str | None) -> str:
+    """The page of a row or, with none, of the judge's scores."""
+    return f"/judge/{quote(judge, safe='')}/" + (f"rows/{quote(row, safe='')}" if row else "scores")
+
+
+def sentence(message: str) -> str:
+    """An error's message as a page shows it."""
+    return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?")) else ".")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+_templates = Environment(
+    loader=PackageLoader("polyseme.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters |= {
+    "address": word_address,
+    "counted": counted,
+    "place": place,
+    "segment": lambda name: quote(name, safe=""),
+    "sentence": sentence,
+    "spaced": spaced,
+}
+_templates.globals |= {"parts_of_speech": PARTS_OF_SPEECH, "sheet_address": sheet_address}
+
+
+def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
+    shared = {"bench": request.app.state.workbench, "path": request.scope["path"], "bare": False}
+    return HTMLResponse(_templates.get_template(f"{name}.html").render(shared | values), status)
+
+
+def is_api(request: Request) -> bool:
+    return request.scope["path"].startswith("/api/")
+
+
+def failure(
+    request: Request, status: int, message: str, *, bare: bool = False, **more: Any
+) -> Response:
+    """A refusal, as JSON or as a page. A `bare` page says nothing of what is being served."""
+    if is_api(request):
+        return JSONResponse({"error": message, **more}, status)
+    if status == 401:
+        return page(request, "sign-in", status, bare=True, wrong=request.method == "POST")
+    name = "unknown" if "suggestions" in more else "failure"
+    return page(request, name, status, message=message, code=status, bare=bare, **more)

@@ -1,0 +1,142 @@
+"""What the pages of a word and of an atom show. None of it needs the definer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from polyseme.atoms.parts_of_speech import pos_name
+from polyseme.atoms.senses import largest
+from polyseme.atoms.space import Space
+from polyseme.define import Query
+from polyseme.entries import Sense, Usage
+from polyseme.review.errors import MissingError
+
+NEAREST, USERS, RELATED, USAGES = 20, 40, 5, 5
+
+
+@dataclass(frozen=True)
+class Share:
+    """How much of a vector's squared length one sense accounts for."""
+
+    atom: int
+    share: float
+
+
+@dataclass(frozen=True)
+class Point:
+    """A near word on the two axes along which the near words differ most, each from 0 to 1."""
+
+    word: str
+    atom: int
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class WordView:
+    word: str
+    base_form: str | None
+    has_vector: bool
+    senses: tuple[Sense, ...]
+    split: tuple[Share, ...]
+    map: tuple[Point, ...]
+    usages: tuple[Usage, ...]
+
+
+@dataclass(frozen=True)
+class Scored:
+    word: str
+    score: float
+
+
+@dataclass(frozen=True)
+class Related:
+    atom: int
+    cosine: float
+    words: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AtomView:
+    atom: int
+    pos: str | None
+    coherent: bool
+    """Whether it may become a sense."""
+    nearest: tuple[Scored, ...]
+    """With their cosines."""
+    used_by: int
+    users: tuple[Scored, ...]
+    """The words that give it most weight, with that weight."""
+    related: tuple[Related, ...]
+
+
+def word_view(space: Space, query: Query) -> WordView:
+    word, senses = query.word or "", query.senses
+    row = space.rows.get(word)
+    base = None if row is None or space.base_form(row) == word else space.base_form(row)
+    # v = Σ wₐ·a + r, so 1 = v·v = Σ wₐ(a·v) + r·v: a term for each atom, and one for the rest.
+    shares = np.maximum([s.weight * (space.atoms[s.atom] @ query.vector) for s in senses], 0)
+    shares /= max(1, shares.sum())
+    split = tuple(Share(s.atom, _round(share)) for s, share in zip(senses, shares, strict=True))
+    usages = query.usages[:USAGES]
+    return WordView(word, base, row is not None, senses, split, _project(space, senses), usages)
+
+
+def _project(space: Space, senses: Sequence[Sense]) -> tuple[Point, ...]:
+    """Each near word once, under the sense that ranks it highest."""
+    ranked = sorted(
+        (rank, order, word, sense.atom)
+        for order, sense in enumerate(senses)
+        for rank, word in enumerate(sense.neighbors)
+    )
+    owners: dict[str, int] = {}
+    for _, _, word, atom in ranked:
+        owners.setdefault(word, atom)
+    if len(owners) < 3:
+        return ()
+    vectors = space.vectors[[space.rows[word] for word in owners]]  # [word, dimension]
+    vectors = vectors - vectors.mean(axis=0)
+    places = np.linalg.eigh(vectors @ vectors.T)[1][:, :-3:-1]  # [word, 2]
+    places = places * np.where(places[0] > 0, -1, 1)  # the main sense goes to the top left
+    places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
+    pairs = zip(owners.items(), places, strict=True)
+    return tuple(Point(word, atom, _round(x), _round(y)) for (word, atom), (x, y) in pairs)
+
+
+def atom_view(space: Space, atom: int) -> AtomView:
+    if not 0 <= atom < len(space.atoms):
+        raise MissingError(f"there is no atom {atom}; choose from 0 to {len(space.atoms) - 1}")
+    cosines = space.common @ space.atoms[atom]
+    nearest = largest(cosines, NEAREST)
+    rows, weights = _users(space, atom)
+    likeness = space.atoms @ space.atoms[atom]
+    others = [other for other in largest(likeness, RELATED + 1).tolist() if other != atom]
+    return AtomView(
+        atom,
+        pos_name(space.atom_pos[atom]),
+        bool(space.coherent[atom]),
+        _scored(space, nearest.tolist(), cosines[nearest].tolist()),
+        len(rows),
+        _scored(space, rows[:USERS], weights[:USERS]),
+        tuple(
+            Related(o, _round(likeness[o]), tuple(space.words[r] for r in _users(space, o)[0][:4]))
+            for o in others[:RELATED]
+        ),
+    )
+
+
+def _users(space: Space, atom: int) -> tuple[list[int], list[float]]:
+    """The rows of the words that give an atom a positive weight, heaviest first."""
+    places = np.flatnonzero(space.code_atoms.ravel() == atom)
+    weights = space.code_weights.ravel()[places]
+    order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
+    return (places[order] // space.code_atoms.shape[1]).tolist(), weights[order].tolist()
+
+
+def _scored(space: Space, rows: list[int], scores: list[float]) -> tuple[Scored, ...]:
+    return tuple(Scored(space.words[r], _round(s)) for r, s in zip(rows, scores, strict=True))
+
+
+def _round(number: float) -> float:
+    return round(float(number), 3)

@@ -1,0 +1,127 @@
+"""What the pages work on: a model with its queue, a review, and maybe a study."""
+
+import asyncio
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future
+from contextlib import nullcontext
+from functools import cached_property, lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect
+
+from polyseme.define import KINDS, Query
+from polyseme.entries import Entry
+from polyseme.errors import InputError
+from polyseme.model import Model
+from polyseme.review.errors import MissingError
+from polyseme.review.judging import Study
+from polyseme.review.store import MAX_WORDS, Store
+from polyseme.web.batcher import Batcher
+from polyseme.web.drafter import Drafter
+
+T = TypeVar("T")
+
+
+class Workbench:
+    def __init__(self, model: Model, store: Path, study: Study | None = None) -> None:
+        self.model, self.study = model, study
+        self.kind = KINDS[model.manifest.definer]
+        self.field = model.corpus.field if model.corpus else None
+        self.language = "en" if model.manifest.english else "und"
+        self.terms = model.terms(MAX_WORDS) if model.corpus else []
+        self.store = Store(store, model.digest())
+        self.store.words()  # a file that is no review is refused now, not at the first decision
+        self._corpus_lock = threading.Lock() if model.corpus else nullcontext()  # one connection
+        self._query = lru_cache(256)(self._make_query)  # a page and its definitions share one
+        self._entries = {all: partial(model.entries, keep_all=all) for all in (False, True)}
+        self.drafter = Drafter(model, self.store, self.query)
+        self.batcher = Batcher(self.drafter.step)
+
+    def query(self, word: str, context: str | None = None) -> Query:
+        return self._query(word, context if context and context.strip() else None)
+
+    def _make_query(self, word: str, context: str | None) -> Query:
+        with self._corpus_lock:
+            return self.model.query(word, context=context)
+
+    async def define(
+        self, request: Request, word: str, context: str | None, keep_all: bool
+    ) -> Entry:
+        """A word's entry: at once if it is cached, and else when its batch is done."""
+        with self.batcher.arriving():
+            query = await run_in_threadpool(self.query, word, context)
+            if entry := await run_in_threadpool(self.model.cached, query, keep_all):
+                return entry
+            future = self.batcher.submit(self._entries[keep_all], query)
+        return await _unless_gone(request, future)
+
+    async def gates(self, request: Request, word: str) -> list[Any]:
+        """The `GateTrace` of each definition that an LSTM writes for a word."""
+        if self.kind != "lstm":
+            raise InputError("this model has no gate; serve one with an LSTM, such as gs")
+        query = await run_in_threadpool(self.query, word)
+        return await _unless_gone(request, self.batcher.submit(self._gates, query))
+
+    def _gates(self, queries: Sequence[Query]) -> list[list[Any]]:
+        from polyseme.paper.traces import gates  # which needs torch
+
+        return [gates(self.model, query.word or "") for query in queries]
+
+    def draft_from(self, word: int) -> None:
+        """Have the review's words drafted, from the one with this id on."""
+        self.drafter.start = word
+        self.batcher.wake()
+
+    def complete(self, start: str, limit: int) -> list[str]:
+        """Words that start so: itself, then a corpus's terms, then the most frequent."""
+        key = spaced(start).lstrip().casefold()
+        longer = islice((other for other in self._spellings if other.startswith(key)), limit)
+        keys = [key, *longer] if key in self._spellings else list(longer)
+        return [self._spellings[key] for key in dict.fromkeys(keys)][:limit] if key else []
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        spellings: dict[str, str] = {}
+        for word in map(spaced, [*self.terms, *self.model.space.words]):
+            spellings.setdefault(word.casefold(), word)
+        return spellings
+
+    def judging(self) -> Study:
+        if self.study is None:
+            raise MissingError("no study is open; start the workbench with --study FOLDER")
+        return self.study
+
+
+def spaced(word: str) -> str:
+    """`page table` for `page_table`, which is how vocabularies spell a phrase."""
+    return word if "" in word.split("_") else word.replace("_", " ")
+
+
+async def _unless_gone(request: Request, future: Future[T]) -> T:
+    """A job's result. If its client leaves first, the job gives up its place in the queue."""
+
+    async def gone() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    result, left = asyncio.wrap_future(future), asyncio.create_task(gone())
+    try:
+        await asyncio.wait([result, left], return_when=asyncio.FIRST_COMPLETED)
+        if not result.done():
+            raise ClientDisconnect
+        return result.result()
+    finally:
+        result.cancel()
+        left.cancel()
+
+
+async def _workbench(request: Request) -> Workbench:
+    return request.app.state.workbench
+
+
+Bench = Annotated[Workbench, Depends(_workbench)]
