@@ -19,9 +19,10 @@ PANEL = 32
 """Outputs whose weights are stored together."""
 GROUP = 4
 """Inputs that one instruction multiplies and adds, for each output."""
+LINE = 64
+"""Bytes of a cache line."""
 
 _I8, _I16, _I32, _F32 = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
-_LINE = 64  # bytes of a cache line
 
 Dot = Callable[[Any, Any, Any, Any], Any]
 """(builder, sums, inputs, weights): add to each 32-bit lane the products of its four bytes."""
@@ -95,6 +96,22 @@ def _splat(builder: Any, value: Any) -> Any:
     return builder.shuffle_vector(first, first, places(None))
 
 
+def _prefetch(builder: Any, pointer: Any) -> None:
+    to_read, second_level, data = _I32(0), _I32(2), _I32(1)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, to_read, second_level, data)
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Start bringing the line at so many bytes into an array to the cache. It need not exist."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        start = context.make_array(array)(context, builder, values[0]).data
+        _prefetch(builder, cgutils.pointer_add(builder, start, values[1], _I8.as_pointer()))
+
+    return types.void(array, types.intp), generate
+
+
 def _emit(builder: Any, rows: int, arrays: list[Any], numbers: list[Any]) -> None:
     inputs, sizes, panels, totals, scales, out = arrays
     first, _, panel, ahead, pace = numbers
@@ -118,9 +135,8 @@ def _emit(builder: Any, rows: int, arrays: list[Any], numbers: list[Any]) -> Non
     with cgutils.for_range_slice(builder, index(0), width, index(GROUP)) as (at, _):
         group = builder.mul(at, index(PANEL))
         weights = {part: load(panels, panel, ints, group, part) for part in parts}
-        for offset in range(0, GROUP * PANEL, _LINE):  # to read, into the second level, as data
-            where = pointer(panels, panel, _I8, ahead, builder.mul(at, pace), offset)
-            _call(builder, "llvm.prefetch.p0", ir.VoidType(), where, _I32(0), _I32(2), _I32(1))
+        for offset in range(0, GROUP * PANEL, LINE):
+            _prefetch(builder, pointer(panels, panel, _I8, ahead, builder.mul(at, pace), offset))
         for line, row in zip(lines, sums, strict=True):
             four = _splat(builder, load(inputs, line, _I32, at))
             for part, total in row.items():

@@ -6,8 +6,9 @@ from numpy.typing import NDArray
 
 from polyseme.entries import Floats, Ints
 from polyseme.kernels.int8 import kernel
+from polyseme.kernels.tile import LINE, prefetch
 
-F = np.float32
+F, U = np.float32, np.uintp
 Halves = NDArray[np.uint16]
 """bfloat16 values, which are the upper halves of float32 ones."""
 
@@ -94,37 +95,48 @@ def attend(projected: Floats, memory: Halves, paths: Ints, head: Head, out: Floa
     token attends to, its own slot, and then those slots. The keys and values are first written to
     `memory` [slot, keys + values].
     """
-    size, width, kept = 8 * len(head), out.shape[1], memory.shape[1] // 2
+    # Unsigned indices spare numba the check for negative ones, which would stop it vectorising.
+    size, width, kept = U(8 * len(head)), U(out.shape[1]), U(memory.shape[1] // 2)
     for row in range(len(paths)):
-        target, source = memory[paths[row, 1]], projected[row, width:]
-        for d in range(2 * kept):
-            target[d] = _halve(source[d])
-    weights, mixed = np.empty((width // size, -(-paths.shape[1] // 16) * 16), F), np.empty(size, F)
+        for d in range(kept + kept):
+            memory[paths[row, 1], d] = _halve(projected[row, width + d])
+    heads = out.shape[1] // (8 * len(head))
+    shared = np.empty(heads, U)  # where each head's key starts
+    for number in range(heads):
+        shared[number] = U(number) // (width // kept) * size
+    weights = np.empty((paths.shape[1], heads), F)
+    tops, totals = np.empty(heads, F), np.empty(heads, F)
+    flat = weights.reshape(-1)
     for row in range(len(paths)):
-        count, slots = paths[row, 0], paths[row, 2:]
-        weights[:] = -1e30
+        count = paths[row, 0]
+        tops[:], totals[:], out[row] = -1e30, 0, 0
         for place in range(count):
-            for shared in range(kept // size):
-                key = memory[slots[place], shared * size :]
-                for number in range(shared * (width // kept), (shared + 1) * (width // kept)):
-                    query, product = projected[row, number * size :], F(0)
-                    for d in range(size):
-                        product += query[d] * _widen(key[d])
-                    weights[number, place] = product * F(size**-0.5)
-        for number in range(width // size):
-            chances, start = weights[number], kept + number // (width // kept) * size
-            top, total = largest(chances), F(0)
-            for place in range(len(chances)):
-                chances[place] = exp(chances[place] - top)
-                total += chances[place]
-            mixed[:] = 0
-            for place in range(count):
-                value, share = memory[slots[place], start:], chances[place] / total
+            slot, coming = U(paths[row, 2 + place]), paths[min(row + 1, len(paths) - 1), 2 + place]
+            if coming != slot:
+                for offset in range(0, memory.strides[0], LINE):
+                    prefetch(memory, coming * memory.strides[0] + offset)
+            for number in range(heads):
+                query, key, product = U(number) * size, shared[number], F(0)
                 for d in range(size):
-                    mixed[d] += share * _widen(value[d])
-            result = out[row, number * size :]
+                    product += projected[row, query + d] * _widen(memory[slot, key + d])
+                weights[place, number], tops[number] = product, max(tops[number], product)
+        for place in range(count):
+            for number in range(heads):
+                weights[place, number] -= tops[number]
+        for i in range(count * heads):  # in one loop, since short ones are not vectorised
+            flat[i] = exp(flat[i] * F(size**-0.5))
+        for place in range(count):
+            slot = U(paths[row, 2 + place])
+            for number in range(heads):
+                result, value = U(number) * size, kept + shared[number]
+                share = weights[place, number]
+                totals[number] += share
+                for d in range(size):
+                    out[row, result + d] += share * _widen(memory[slot, value + d])
+        for number in range(heads):
+            result, scale = U(number) * size, F(1) / totals[number]
             for d in range(size):
-                result[d] = mixed[d]
+                out[row, result + d] *= scale
 
 
 @kernel
