@@ -1,5 +1,6 @@
 """Filling the templates, which escape every value."""
 
+import re
 from typing import Any
 from urllib.parse import quote
 
@@ -27,6 +28,12 @@ def sentence(message: str) -> str:
     return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?")) else ".")
 
 
+def around(text: str, word: str) -> list[str]:
+    """A sentence in pieces, of which every second is the word, with or without an ending."""
+    spelling = r"[\s_-]".join(map(re.escape, spaced(word).split()))
+    return re.split(rf"(?i)(?<!\w)({spelling}(?:e?s|e?d|ing)?)(?!\w)", text)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -41,6 +48,7 @@ _templates = Environment(
 )
 _templates.filters |= {
     "address": word_address,
+    "around": around,
     "counted": counted,
     "place": place,
     "segment": lambda name: quote(name, safe=""),

@@ -1,0 +1,111 @@
+// What the pages share: asking the server, redrawing from its HTML, and the keyboard.
+// No script builds markup from text. The server's templates escape it, and scripts set textContent.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+export const $$ = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message[0].toUpperCase() + message.slice(1) + (/[.?]$/.test(message) ? "" : "."));
+    this.status = status;
+  }
+}
+
+let fading;
+
+export function say(text) {
+  $("#alert").textContent = "";
+  $("#status").textContent = text;
+  clearTimeout(fading);
+  fading = setTimeout(() => ($("#status").textContent = ""), 4000);
+}
+
+export function warn(text) {
+  $("#status").textContent = "";
+  $("#alert").textContent = text;
+}
+
+const parse = async (response) =>
+  new DOMParser().parseFromString(await response.text(), "text/html");
+
+export async function ask(address, options) {
+  const response = await fetch(address, options).catch(() => {
+    throw new Refusal("the workbench does not answer; check that it is running", 0);
+  });
+  if (response.ok) return response;
+  if (response.status === 401) throw new Refusal("reload the page, and sign in again", 401);
+  const message = response.headers.get("content-type")?.includes("json")
+    ? (await response.json()).error
+    : $("#failure", await parse(response))?.textContent;
+  throw new Refusal(message || `the workbench answered ${response.status}`, response.status);
+}
+
+/** Send a change. It counts as saved only once the server has said so. */
+export async function save(address, body, method = "POST") {
+  const raw = body instanceof Blob;
+  const headers = { "content-type": raw ? "text/plain" : "application/json" };
+  try {
+    const response = await ask(address, { method, headers, body: raw ? body : JSON.stringify(body) });
+    return await response.json();
+  } catch (error) {
+    error.message = `${error.status ? "Not saved." : "Perhaps not saved."} ${error.message}`;
+    throw error;
+  }
+}
+
+/** Replace some parts of this page with those of the page at an address. */
+export async function redraw(address, ...parts) {
+  const fresh = await parse(await ask(address));
+  for (const part of parts) $(part).replaceWith($(part, fresh));
+  document.title = fresh.title;
+}
+
+/** Go to another page of the same kind, without losing the keys that are pressed meanwhile. */
+export async function visit(address, ...parts) {
+  await redraw(address, "#twin", ...parts);
+  if (address !== location.pathname) history.pushState(null, "", address);
+  window.onpopstate = () => location.reload();
+}
+
+let last = Promise.resolve();
+let failures = 0;
+
+/** Run actions in turn. A failure drops those that were queued in the belief that it worked. */
+export function queue(action) {
+  const before = failures;
+  last = last
+    .then(() => before === failures && action())
+    .catch((error) => {
+      failures += 1;
+      warn(error.message);
+    });
+  return last;
+}
+
+/** Call something every so often while the page is in view. It is tried again if it fails. */
+export function poll(action, pause) {
+  const again = () => poll(action, pause);
+  setTimeout(() => (document.hidden ? again() : queue(() => action().catch(() => {})).then(again)), pause);
+}
+
+const typing = () =>
+  document.activeElement.matches("textarea, select, input:not([type=radio], [type=checkbox])");
+const keysWanted = () => localStorage.getItem("keys") !== "off";
+
+/** Bind single keys. They rest while someone types, and can be switched off. */
+export function shortcuts(actions) {
+  document.addEventListener("keydown", (event) => {
+    // Some keyboards need AltGr, which counts as Ctrl and Alt, to type a bracket.
+    const chord = event.metaKey || event.ctrlKey !== event.altKey;
+    if (chord || typing() || !keysWanted() || !Object.hasOwn(actions, event.key)) return;
+    event.preventDefault();
+    if (!event.repeat) queue(() => typing() || actions[event.key]());
+  });
+}
+
+const toggle = $("#use-keys");
+if (toggle) {
+  toggle.checked = keysWanted();
+  toggle.onchange = () => localStorage.setItem("keys", toggle.checked ? "on" : "off");
+}
+$("#alert").onclick = () => warn("");
