@@ -82,7 +82,10 @@ def command(capsys):
 
     def run(*arguments):
         capsys.readouterr()
-        status = main([str(argument) for argument in arguments])
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:  # which is how cyclopts answers Ctrl-C
+            status = stop.code
         out, err = capsys.readouterr()
         return SimpleNamespace(status=status, out=out, err=err)
 

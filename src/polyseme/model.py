@@ -4,7 +4,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, fields, replace
 from functools import cached_property
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,7 +19,7 @@ from polyseme.dictionary.splits import Splits, with_vectors
 from polyseme.entries import Entry, Gloss, Sense
 from polyseme.errors import InputError, ModelError, UnknownWordError
 from polyseme.progress import log
-from polyseme.queries import vector_query, word_query
+from polyseme.queries import unknown_word, vector_query, word_query
 from polyseme.select import select
 
 if TYPE_CHECKING:
@@ -39,11 +39,14 @@ class Model:
         definer_folder: Path | None = None,
         corpus: "Corpus | None" = None,
         *,
+        folder: Path | None = None,
         cache: bool = False,
     ) -> None:
         self.space = space
         self.manifest = manifest
         self.corpus = corpus
+        self.folder = folder
+        """Where the model was loaded from."""
         self.cache = cache
         """Whether entries are read from the result cache, and added to it."""
         self._own_definer = definer_folder
@@ -68,11 +71,16 @@ class Model:
                 "This model's words are not English, and the lm definer knows only English: its "
                 "definitions will be poor. Train another on a dictionary: train --definer gs"
             )
-        scope = self._scope if self.cache else None
+        scope = self.scope if self.cache else None
         definer = definer_module(name).load(folder, self.space)
         if scope and scope != self._current_scope(identity.code_digest()):
             self.cache = False  # files were replaced under a running process, so no key fits it
         return definer
+
+    @property
+    def batch_size(self) -> int:
+        """How many words the definer is best given at once."""
+        return _BATCH[KINDS[self.manifest.definer]]
 
     def digest(self) -> str:
         """A hash of the space and the definer, the same for a copy on another machine."""
@@ -84,13 +92,13 @@ class Model:
         return identity.digest(self.digest(), code, machine)
 
     @cached_property
-    def _scope(self) -> str:
+    def scope(self) -> str:
         """What every key in the result cache has in common."""
         return self._current_scope(identity.CODE)
 
     def _key(self, query: Query, keep_all: bool) -> str:
         held = (getattr(query, field.name) for field in fields(query))
-        return identity.digest(self._scope, keep_all, *held)
+        return identity.digest(self.scope, keep_all, *held)
 
     def info(self) -> dict[str, Any]:
         """What the model holds."""
@@ -118,8 +126,16 @@ class Model:
 
     def query(self, word: str, hide_word: bool = False, context: str | None = None) -> Query:
         """What a definer reads of a word."""
-        if KINDS[self.manifest.definer] != "lm":  # only which can do without a vector
-            self.space.row(word)
+        if (query := self.find_query(word, hide_word, context)) is None:
+            raise unknown_word(self.space, word)
+        return query
+
+    def find_query(
+        self, word: str, hide_word: bool = False, context: str | None = None
+    ) -> Query | None:
+        """Like `query`, but None for an unknown word."""
+        if KINDS[self.manifest.definer] != "lm" and word not in self:
+            return None  # only lm can do without a vector
         return word_query(self.space, self.corpus, word, hide_word, context)
 
     def define(
@@ -154,7 +170,7 @@ class Model:
         if isinstance(words, str):
             raise InputError("define_many takes a list of words; for one word, call define")
         queries = self.queries(words, hide_word, context, missing)
-        while batch := list(islice(queries, _BATCH[KINDS[self.manifest.definer]])):
+        while batch := list(islice(queries, self.batch_size)):
             yield from self.entries(batch, keep_all)
 
     def queries(
@@ -165,14 +181,14 @@ class Model:
         missing: list[UnknownWordError] | None = None,
     ) -> Iterator[Query]:
         """The queries of the known words; `missing` is as for `define_many`."""
+        misses = count()
         for word in words:
-            try:
-                yield self.query(word, hide_word, context)
-            except UnknownWordError as error:
-                if missing is None:
-                    log.warning("%s", error)
-                else:
-                    missing.append(error)
+            if (query := self.find_query(word, hide_word, context)) is not None:
+                yield query
+            elif missing is None:
+                log.warning("%s", unknown_word(self.space, word, next(misses)))
+            else:
+                missing.append(unknown_word(self.space, word, next(misses)))
 
     def define_vector(self, vector: ArrayLike, *, keep_all: bool = False) -> Entry:
         """Define any vector of the space that the model was built from, with no word."""
@@ -189,7 +205,7 @@ class Model:
 
     def entries(self, queries: Sequence[Query], keep_all: bool = False) -> list[Entry]:
         """The entries of one batch of queries. This is for one thread at a time."""
-        found = self.recall(queries, keep_all)
+        found = self._recall(queries, keep_all)
         new = [query for query, entry in zip(queries, found, strict=True) if entry is None]
         made = self._make(new, keep_all) if new else []
         self.keep(new, keep_all, made)
@@ -198,10 +214,9 @@ class Model:
 
     def cached(self, query: Query, keep_all: bool = False) -> Entry | None:
         """A query's entry if it was defined before. Any thread may ask, and no definer loads."""
-        return self.recall([query], keep_all)[0]
+        return self._recall([query], keep_all)[0]
 
-    def recall(self, queries: Sequence[Query], keep_all: bool) -> list[Entry | None]:
-        """`cached`, for several queries."""
+    def _recall(self, queries: Sequence[Query], keep_all: bool) -> list[Entry | None]:
         if not self.cache:
             return [None] * len(queries)
         return results.recall([self._key(query, keep_all) for query in queries])
@@ -257,8 +272,8 @@ class Model:
         storage.check_target(out, force)
         module = definer_module(settings.definer, to_train=True)
         if self.corpus and KINDS[settings.definer] == "lm":  # for which sentences can do instead
-            count = self.corpus.count
-            splits = with_vectors(splits, lambda word: word in self or count(word) > 0)
+            uses = self.corpus.count
+            splits = with_vectors(splits, lambda word: word in self or uses(word) > 0)
         else:
             splits = with_vectors(splits, self.__contains__)
         if self.corpus:
@@ -298,4 +313,5 @@ def load(folder: str | Path | None = None, *, cache: bool = True) -> Model:
         from polyseme.corpus import Corpus
 
         corpus = Corpus.load(path.resolve() / storage.CORPUS)
-    return Model(space, manifest, own if own.is_dir() else None, corpus, cache=cache)
+    definer = own if own.is_dir() else None
+    return Model(space, manifest, definer, corpus, folder=path.resolve(), cache=cache)

@@ -1,5 +1,6 @@
 """Gathering what a definer reads: a vector, its senses and any sentences that use the word."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 MAX_WORD = 100  # characters
 MAX_CONTEXT = 1000
+SUGGESTED = 100
+"""So many of a list's unknown words get near spellings: each search reads the whole vocabulary."""
 
 
 def word_query(
@@ -26,21 +29,19 @@ def word_query(
     word: str,
     hide_word: bool = False,
     context: str | None = None,
-) -> Query:
-    """The query for a word that has a vector, a context, or sentences in the corpus."""
+) -> Query | None:
+    """The query for a word, if it has a vector, a context, or sentences in the corpus."""
+    check_context(context, hide_word)
     if len(word) > MAX_WORD:
-        raise UnknownWordError(f"{word[:20]}…")
+        return None
     usages = _usages(corpus, word, context)
-    if hide_word and context is not None:
-        raise InputError("a context shows the word, so it cannot go with hiding the word")
     field = corpus.field if corpus else None
-    if corpus and space.find(word) is None and space.find(corpus.base_form(word)) is not None:
-        word = corpus.base_form(word)  # a plural term has no vector of its own
-    if usages and not hide_word and clean(word) and space.find(word) is None:
+    if (row := _row(space, corpus, word)) is None:
+        if hide_word or not usages or not clean(word):
+            return None
         return Query(
             clean(word), np.zeros_like(space.mean), (), False, field, usages, context is not None
         )
-    row = space.row(word)
     word, vector = space.words[row], space.vectors[row]
     senses = describe(space, word, vector, *space.sense_atoms(row))
     if hide_word:
@@ -51,11 +52,46 @@ def word_query(
     return Query(word, vector, senses, False, field, usages, context is not None)
 
 
+def check_context(context: str | None, hide_word: bool) -> None:
+    if context is None:
+        return
+    if not 0 < len(context.strip()) <= MAX_CONTEXT:
+        raise InputError(f"give a context of one sentence, up to {MAX_CONTEXT:,} characters")
+    if hide_word:
+        raise InputError("a context shows the word, so it cannot go with hiding the word")
+
+
+def distinct(space: Space, corpus: "Corpus | None", words: Iterable[str]) -> list[str]:
+    """The first spelling of each headword: `Bat` and `bat` are one if they find one vector."""
+    first: dict[int | str, str] = {}
+    for word in words:
+        row = _row(space, corpus, word)
+        first.setdefault(clean(word) if row is None else row, word)
+    return list(first.values())
+
+
+def unknown_word(space: Space, word: str, earlier: int = 0) -> UnknownWordError:
+    """The error for a word with no query, after so many `earlier` ones in its list."""
+    if len(word) > MAX_WORD:
+        return UnknownWordError(f"{word[:20]}…")
+    if earlier < SUGGESTED:
+        try:
+            space.row(word)
+        except UnknownWordError as error:
+            return error.with_traceback(None)
+    return UnknownWordError(word)
+
+
+def _row(space: Space, corpus: "Corpus | None", word: str) -> int | None:
+    row = space.find(word)
+    if row is None and corpus:  # a plural term has no vector of its own
+        return space.find(corpus.base_form(word))
+    return row
+
+
 def _usages(corpus: "Corpus | None", word: str, context: str | None) -> tuple[Usage, ...]:
     if context is None:
         return tuple(corpus.usages(word)) if corpus else ()
-    if not 0 < len(context.strip()) <= MAX_CONTEXT:
-        raise InputError(f"give a context of one sentence, up to {MAX_CONTEXT:,} characters")
     return (Usage(" ".join(clean(context).split())),)
 
 

@@ -63,6 +63,8 @@ def test_a_dictionary_extends_the_parts_of_speech(command, toy_file, topics, tmp
         ("define bat --output no/folder.csv", "there is no folder no"),
         ("define bat --output a.xyz", "cannot tell the format"),
         ("define bat --context hi --hide-word", "context shows the word"),
+        ("define bat --vocabulary", "no other words"),
+        ("define bat --restart", "pass --output"),
         ("define bat --bogus", "--bogus"),
         ("build nothing.txt --out m", "nothing.txt"),
         ("build --out m", "either a file of vectors or a corpus"),

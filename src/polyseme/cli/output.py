@@ -1,13 +1,9 @@
-"""Where a command's entries go: a terminal, a pipe or a file."""
+"""Showing a command's entries and unknown words to a person."""
 
-import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from typing import BinaryIO
+from collections.abc import Iterable
 
 from polyseme.entries import Entry
-from polyseme.errors import InputError, UnknownWordError
+from polyseme.errors import UnknownWordError
 from polyseme.export.glossary import printable_entry
 from polyseme.progress import log
 
@@ -16,27 +12,6 @@ _STYLES = {
     r"(?<=\d\. )\(\w+\)": "italic cyan",
     r'(?m)\[[\d.]+\]$|^ +(near: |").*': "dim",
 }
-
-
-@contextmanager
-def opened(path: Path | None, force: bool) -> Iterator[BinaryIO]:
-    """Standard output, or a file that gets its name only once it is whole."""
-    if path is None:
-        yield sys.stdout.buffer
-        return
-    if path.exists() and not (force and path.is_file()):
-        remedy = "pass --force to replace it" if path.is_file() else "name a file"
-        raise InputError(f"{path} exists; {remedy}")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}; create it")
-    partial = path.with_name(f"{path.name}.partial")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-    except InputError:  # after anything else, the entries so far are worth keeping
-        partial.unlink()
-        raise
 
 
 def show(entries: Iterable[Entry]) -> None:
@@ -49,7 +24,9 @@ def show(entries: Iterable[Entry]) -> None:
         text = Text(str(printable_entry(entry)))
         for pattern, style in _STYLES.items():
             text.highlight_regex(pattern, style)
-        console.print(Text("\n") + text if number else text)
+        with console.capture() as styled:  # rich would answer a closed pipe with exit status 1
+            console.print(Text("\n") + text if number else text)
+        print(styled.get(), end="", flush=True)
 
 
 def report(missing: list[UnknownWordError]) -> int:

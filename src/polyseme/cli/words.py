@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,14 +10,15 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import polyseme
-from polyseme.cli.output import opened, report, show
+from polyseme.cli.output import report, show
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.table import read_words
 from polyseme.entries import Entry
 from polyseme.errors import InputError, UnknownWordError
-from polyseme.export import Format, format_of, write_entries
+from polyseme.export import Format, format_of
 from polyseme.gaps import find_gaps
-from polyseme.progress import log, tracked
+from polyseme.jobs import Job
+from polyseme.progress import log
 
 WordFile = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
@@ -24,6 +26,7 @@ WordFile = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 def define(
     *words: str,
     input: WordFile = None,
+    vocabulary: bool = False,
     output: Path | None = None,
     format: Format | None = None,
     context: str | None = None,
@@ -31,7 +34,9 @@ def define(
     hide_word: bool = False,
     model: Path | None = None,
     force: bool = False,
+    restart: bool = False,
     no_cache: bool = False,
+    scheduler: str | None = None,
 ) -> int:
     """Write a definition for each sense of some words.
 
@@ -41,8 +46,11 @@ def define(
         The words to define.
     input
         A file with one word a line, or - for standard input.
+    vocabulary
+        Define every word that the model has a vector for.
     output
-        Write to this file, in the format that its extension names.
+        Write to this file, in the format that its extension names. If the run is stopped, the
+        same command goes on from there.
     format
         By default text, or the format of --output.
     context
@@ -55,29 +63,40 @@ def define(
         A model's folder. By default the embedded English model.
     force
         Let --output replace a file.
+    restart
+        Discard the unfinished work on --output, and start again.
     no_cache
         Neither read nor fill the cache of words that were defined before.
+    scheduler
+        The address of a Dask scheduler, such as tcp://HOST:8786, whose workers do the defining.
     """
-    wanted = _gather(words, input)
+    if vocabulary and (words or input is not None):
+        raise InputError("--vocabulary is every word of the model; give no other words with it")
+    if restart and output is None:
+        raise InputError("--restart discards the unfinished work on a file; pass --output FILE")
     format = format or (format_of(output) if output else "text")
     on_screen = output is None and sys.stdout.isatty()
     if format == "xlsx" and on_screen:
         raise InputError("a workbook cannot go to the terminal; pass --output FILE.xlsx")
+    wanted = [] if vocabulary else _gather(words, input)
     source = polyseme.load(model, cache=not no_cache)
-    missing: list[UnknownWordError] = []
-    entries = source.define_many(
-        wanted, context=context, keep_all=all, hide_word=hide_word, missing=missing
+    job = Job(
+        source,
+        source.space.words if vocabulary else wanted,
+        context=context,
+        keep_all=all,
+        hide_word=hide_word,
+        scheduler=scheduler,
     )
-    if not on_screen:
-        entries = tracked(entries, "Defining", len(wanted))
-    if format == "text" and output is None:
-        show(entries)
-    else:
-        field = source.corpus.field if source.corpus else None
-        language = "en" if source.manifest.english else "und"
-        with opened(output, force) as file:
-            write_entries(entries, file, format, field=field, language=language)
-    return report(missing)
+    if output is not None:
+        job.write(output, format, force=force, restart=restart)
+        return report(job.missing)
+    with closing(job.entries(quiet=on_screen)) as entries:
+        if format == "text":
+            show(entries)
+        else:
+            job.export(entries, sys.stdout.buffer, format)
+    return report(job.missing)
 
 
 def senses(
@@ -155,20 +174,19 @@ def gaps(
     """
     glosses, source = read_dictionary(dictionary), polyseme.load(model, cache=not no_cache)
     named = bool(words or input)
-    wanted = _gather(words, input) if named else list(dict.fromkeys(g.word for g in glosses))
-    missing: list[UnknownWordError] = []
-    entries = source.define_many(wanted, keep_all=True, missing=missing)
-    found = find_gaps(tracked(entries, "Looking for gaps", len(wanted)), glosses)
+    wanted = _gather(words, input) if named else dict.fromkeys(g.word for g in glosses)
+    job = Job(source, wanted, keep_all=True)
+    with closing(job.entries()) as entries:
+        found = find_gaps(entries, glosses)
     if format == "jsonl":
         for gap in found:
             entry = Entry(gap.word, (gap.draft,)).to_dict()
             _print_json(entry | {"score": gap.score, "nearest": gap.nearest})
     else:
         show(Entry(f"{gap.word}  (gap score {gap.score:.2f})", (gap.draft,)) for gap in found)
-    log.info(
-        "%d possible gaps in %d of %d words", len(found), len(wanted) - len(missing), len(wanted)
-    )
-    return report(missing) if named else 0
+    total = len(job.words)
+    log.info("%d possible gaps in %d of %d words", len(found), total - len(job.missing), total)
+    return report(job.missing) if named else 0
 
 
 def _gather(words: tuple[str, ...], file: str | None) -> list[str]:

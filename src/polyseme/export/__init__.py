@@ -14,7 +14,7 @@ from polyseme.export.sheets import write_csv, write_tsv, write_xlsx
 from polyseme.export.tbx import write_tbx
 from polyseme.export.tei import write_tei
 
-__all__ = ["Format", "format_of", "write_entries"]
+__all__ = ["Format", "check_format", "format_of", "write_entries"]
 
 Format = Literal["text", "jsonl", "csv", "tsv", "xlsx", "md", "tbx", "tei", "lmf"]
 
@@ -45,15 +45,20 @@ def write_entries(
 ) -> None:
     """Write entries to a file that is open for bytes, and leave it open.
 
-    text, jsonl, csv, tsv and md are flushed after each entry; the others are written at the end.
+    text, jsonl, csv, tsv and md are flushed after each entry; no format holds them in memory.
     `field` is the subject of the entries, and `language` is the BCP 47 tag that XML formats need.
     """
-    if format not in _WRITERS:
-        raise InputError(f"no format {format!r}; choose from {', '.join(get_args(Format))}")
+    check_format(format)
     if format != "jsonl":  # which has its own way to spell any character
         entries, field = map(printable_entry, entries), field and printable(field)
     _WRITERS[format](Glossary(entries, field or None, language), file)
     file.flush()
+
+
+def check_format(format: Format) -> Format:
+    if format not in _WRITERS:
+        raise InputError(f"no format {format!r}; choose from {', '.join(get_args(Format))}")
+    return format
 
 
 def format_of(path: str | Path) -> Format:

@@ -1,8 +1,12 @@
 """WN-LMF 1.1, the Global WordNet Association's format for wordnets."""
 
 import hashlib
-from collections import defaultdict
-from collections.abc import Iterable
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import asdict
+from itertools import chain, groupby
 from typing import Any, BinaryIO
 
 from polyseme.entries import Definition, Entry
@@ -17,9 +21,8 @@ _DOCTYPE = (
 _LEXICON = "polyseme"
 _POS: dict[str | None, str] = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _UNKNOWN_POS = "u"
-
-_Lemmas = dict[tuple[str, str], dict[str, Definition]]
-"""By headword and part of speech, the definitions by their text."""
+_NAMED = 20  # words in a warning
+_SCHEMA = "CREATE TABLE senses (word, pos, text, status, definition, UNIQUE (word, pos, text))"
 
 
 def write_lmf(glossary: Glossary, file: BinaryIO) -> None:
@@ -36,33 +39,56 @@ def write_lmf(glossary: Glossary, file: BinaryIO) -> None:
         version="1",
         note=NOTICE,
     )
-    synsets: defaultdict[tuple[str, str], list[Definition]] = defaultdict(list)
-    for (word, pos), definitions in _lemmas(glossary.entries).items():
-        senses = [_sense(xml, word, pos, definition) for definition in definitions.values()]
-        lemma = xml.Lemma(writtenForm=word, partOfSpeech=pos)
-        lexicon.append(xml.LexicalEntry(lemma, senses, id=_id("entry", word, pos)))
-        for text, definition in definitions.items():
-            synsets[pos, text].append(definition)
-    for (pos, text), shared in synsets.items():
-        # A shared text counts as reviewed only when it has been for each of its words.
-        status = min((item.status for item in shared), key=lambda s: s != "machine-written")
-        wording = xml.Definition(text, status=status)
-        lexicon.append(xml.Synset(wording, id=_id("synset", pos, text), ili="", partOfSpeech=pos))
-    write_xml(xml.LexicalResource(lexicon), file, _DOCTYPE)
+    # Senses are grouped in a database with no name: a temporary file that SQLite removes itself.
+    try:
+        with closing(sqlite3.connect("")) as senses:
+            _gather(glossary.entries, senses)
+            children = chain(_lemmas(xml, senses), _synsets(xml, senses))
+            write_xml(xml.LexicalResource(lexicon), lexicon, children, file, _DOCTYPE)
+    except sqlite3.OperationalError as error:
+        raise OSError(f"{error} in the folder for temporary files (TMPDIR)") from error
 
 
-def _lemmas(entries: Iterable[Entry]) -> _Lemmas:
-    lemmas: _Lemmas = defaultdict(dict)
-    undefined = []
+def _gather(entries: Iterable[Entry], senses: sqlite3.Connection) -> None:
+    senses.execute(_SCHEMA)
+    undefined, named = 0, list[str]()
     for entry in entries:
         if not entry.definitions:
-            undefined.append(headword(entry))
-        for definition in entry.definitions:
-            pos = _POS.get(definition.pos, _UNKNOWN_POS)
-            lemmas[headword(entry), pos].setdefault(definition.text, definition)
+            undefined += 1
+            named = [*named, headword(entry)][:_NAMED]
+        for item in entry.definitions:
+            pos = _POS.get(item.pos, _UNKNOWN_POS)
+            row = headword(entry), pos, item.text, item.status, json.dumps(asdict(item))
+            senses.execute("INSERT OR IGNORE INTO senses VALUES (?, ?, ?, ?, ?)", row)
     if undefined:
-        log.warning(f"left out of the wordnet for having no definition: {', '.join(undefined)}")
-    return lemmas
+        more = f" and {undefined - _NAMED:,} more" if undefined > _NAMED else ""
+        log.warning(f"left out of the wordnet for having no definition: {', '.join(named)}{more}")
+
+
+def _groups(
+    senses: sqlite3.Connection, key: str, value: str
+) -> Iterator[tuple[str, str, list[str]]]:
+    """The values of the senses that share a key and a part of speech, in order of appearance."""
+    rows = senses.execute(
+        f"SELECT {key}, pos, {value} FROM senses "
+        f"ORDER BY min(rowid) OVER (PARTITION BY {key}, pos), rowid"
+    )
+    for (shared, pos), group in groupby(rows, lambda row: row[:2]):
+        yield shared, pos, [row[2] for row in group]
+
+
+def _lemmas(xml: Any, senses: sqlite3.Connection) -> Iterator[Any]:
+    for word, pos, definitions in _groups(senses, "word", "definition"):
+        own = [_sense(xml, word, pos, Definition.from_dict(json.loads(d))) for d in definitions]
+        lemma = xml.Lemma(writtenForm=word, partOfSpeech=pos)
+        yield xml.LexicalEntry(lemma, own, id=_id("entry", word, pos))
+
+
+def _synsets(xml: Any, senses: sqlite3.Connection) -> Iterator[Any]:
+    for text, pos, statuses in _groups(senses, "text", "status"):
+        # A shared text counts as reviewed only when it has been for each of its words.
+        wording = xml.Definition(text, status=min(statuses, key=lambda s: s != "machine-written"))
+        yield xml.Synset(wording, id=_id("synset", pos, text), ili="", partOfSpeech=pos)
 
 
 def _sense(xml: Any, word: str, pos: str, definition: Definition) -> Any:

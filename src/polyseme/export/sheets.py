@@ -1,8 +1,11 @@
 """The formats for spreadsheets, with a row for each definition: CSV, TSV and xlsx."""
 
 import codecs
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 from typing import Any, BinaryIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from polyseme.dictionary.table import BREAK
 from polyseme.entries import Definition, Entry
@@ -10,8 +13,8 @@ from polyseme.export.glossary import Glossary, confidence, headword, place, send
 from polyseme.progress import log
 from polyseme.tables import Cell, format_table
 
-MAX_CELL_LENGTH = 32_767
-"""Excel's limit."""
+MAX_CELL_LENGTH, MAX_ROWS = 32_767, 1_048_576
+"""Excel's limits."""
 
 _WIDTHS = {
     "word": 20,
@@ -42,25 +45,43 @@ def write_tsv(glossary: Glossary, file: BinaryIO) -> None:
 
 
 def write_xlsx(glossary: Glossary, file: BinaryIO) -> None:
+    from lxml.etree import SerialisationError
     from openpyxl import Workbook
+    from openpyxl.writer.excel import ExcelWriter
+
+    book = Workbook(write_only=True)  # which keeps the rows in a temporary file
+    book.properties.creator, book.properties.title = "polyseme", glossary.title
+    rows = (row for entry in glossary.entries for row in _rows(entry, glossary.field))
+    try:
+        _fill(book.create_sheet("Glossary"), rows)
+        for number, first in enumerate(rows, 2):  # those that did not fit
+            _fill(book.create_sheet(f"Glossary {number}"), chain([first], rows))
+        with ZipFile(file, "w", ZIP_DEFLATED) as archive:  # `book.save` would not close it on error
+            ExcelWriter(book, archive).write_data()
+    except SerialisationError as error:
+        raise OSError(f"{error} in the folder for temporary files (TMPDIR)") from error
+    finally:
+        for sheet in book.worksheets:
+            with suppress(Exception):  # one that is left open prints a traceback at exit
+                sheet.close()
+
+
+def _fill(sheet: Any, rows: Iterator[list[Cell]]) -> None:
+    """Take as many of the rows as a sheet can hold."""
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
-    rows = [row for entry in glossary.entries for row in _rows(entry, glossary.field)]
-    book = Workbook(write_only=True)
-    book.properties.creator, book.properties.title = "polyseme", glossary.title
-    sheet = book.create_sheet("Glossary")
     sheet.freeze_panes = "B2"
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{len(rows) + 1}"
     for number, width in enumerate(_WIDTHS.values(), 1):
         sheet.column_dimensions[get_column_letter(number)].width = width
     sheet.append(_cells(sheet, _COLUMNS, font=Font(bold=True)))
-    wrapped = Alignment(wrap_text=True, vertical="top")
-    for row in rows:
+    wrapped, height = Alignment(wrap_text=True, vertical="top"), 1
+    for row in islice(rows, MAX_ROWS - 1):
         if any(len(str(value)) > MAX_CELL_LENGTH for value in row):
             log.warning(f"{row[0]!r:.40}: a cell was cut at {MAX_CELL_LENGTH:,} characters")
         sheet.append(_cells(sheet, row, alignment=wrapped))
-    book.save(file)
+        height += 1
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{height}"
 
 
 def _rows(entry: Entry, field: str | None, between: str = "\n") -> list[list[Cell]]:

@@ -13,7 +13,7 @@ def write_tbx(glossary: Glossary, file: BinaryIO) -> None:
     """A termbase is a list of concepts, so each definition is an entry of its own."""
     xml = element_maker(NAMESPACE)
     senses = ((entry, item) for entry in glossary.entries for item in entry.definitions or [None])
-    concepts = [
+    concepts = (
         xml.conceptEntry(
             [xml.descrip(glossary.field, type="subjectField")] if glossary.field else [],
             xml.langSec(
@@ -24,10 +24,11 @@ def write_tbx(glossary: Glossary, file: BinaryIO) -> None:
             id=f"c{number}",
         )
         for number, (entry, definition) in enumerate(senses, 1)
-    ]
+    )
     about = xml.fileDesc(xml.titleStmt(xml.title(glossary.title)), xml.sourceDesc(xml.p(NOTICE)))
     attributes = {"type": "TBX-Basic", "style": "dca", XML_LANG: glossary.language}
-    write_xml(xml.tbx(attributes, xml.tbxHeader(about), xml.text(xml.body(concepts))), file)
+    body = xml.body()
+    write_xml(xml.tbx(attributes, xml.tbxHeader(about), xml.text(body)), body, concepts, file)
 
 
 def _meaning(xml: Any, definition: Definition) -> list[Any]:

@@ -11,8 +11,9 @@ NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
 def write_tei(glossary: Glossary, file: BinaryIO) -> None:
     xml = element_maker(NAMESPACE)
-    entries = [_entry(xml, entry, f"e{n}", glossary) for n, entry in enumerate(glossary.entries, 1)]
-    write_xml(xml.TEI(_header(xml, glossary), xml.text(xml.body(entries)), type="lex-0"), file)
+    entries = (_entry(xml, entry, f"e{n}", glossary) for n, entry in enumerate(glossary.entries, 1))
+    body = xml.body()
+    write_xml(xml.TEI(_header(xml, glossary), xml.text(body), type="lex-0"), body, entries, file)
 
 
 def _header(xml: Any, glossary: Glossary) -> Any:

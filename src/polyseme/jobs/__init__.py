@@ -1,0 +1,135 @@
+"""Defining a long list of words: in constant memory, resumably, here or on a cluster."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import BinaryIO
+
+from polyseme import identity, storage
+from polyseme.entries import Entry
+from polyseme.errors import InputError, UnknownWordError, require_extra
+from polyseme.export import Format, check_format, format_of, write_entries
+from polyseme.jobs.batches import Outcome, Settings, define_here
+from polyseme.jobs.journal import Journal, journal_of
+from polyseme.model import Model
+from polyseme.progress import log, progress
+from polyseme.queries import check_context, distinct, unknown_word
+
+__all__ = ["Job"]
+
+
+class Job:
+    """Some words to define, each once. The settings are those of `Model.define`.
+
+    `scheduler` is the address of a Dask scheduler, whose workers then run the definer.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        words: Iterable[str],
+        *,
+        context: str | None = None,
+        keep_all: bool = False,
+        hide_word: bool = False,
+        scheduler: str | None = None,
+    ) -> None:
+        if isinstance(words, str):
+            raise InputError("a job takes a list of words; for one word, call define")
+        check_context(context, hide_word)
+        if scheduler is not None:
+            require_extra("cluster", "a scheduler")
+        self.model, self.scheduler = model, scheduler
+        self.settings = Settings(context, keep_all, hide_word)
+        given = list(words)
+        self.words = distinct(model.space, model.corpus, given)
+        if repeats := len(given) - len(self.words):
+            log.info("Each word is defined once; repeats left out: %s", f"{repeats:,}")
+        self.missing: list[UnknownWordError] = []
+        """The unknown words, once the entries have been read or written."""
+
+    def entries(self, *, quiet: bool = False) -> Generator[Entry]:
+        """The entries in the order of the words, as they come. `quiet` shows no progress."""
+        with closing(self._batches(0, quiet)) as batches:
+            yield from self._known(outcome for batch in batches for outcome in batch)
+
+    def write(
+        self,
+        path: str | Path,
+        format: Format | None = None,
+        *,
+        force: bool = False,
+        restart: bool = False,
+    ) -> None:
+        """Write the entries to a file, going on from where an earlier run of this job stopped.
+
+        `force` lets it replace a file. `restart` discards the work of an earlier run.
+        """
+        format = check_format(format or format_of(path))
+        if not self.words:
+            raise InputError(f"there is no word to define, so {path} is not written")
+        with journal_of(Path(path), self._description(), force, restart) as journal:
+            self._complete(journal)
+            with journal.output() as file:
+                self.export(self._known(journal.outcomes()), file, format)
+
+    def export(self, entries: Iterable[Entry], file: BinaryIO, format: Format) -> None:
+        """`write_entries`, with the model's field and language."""
+        field = self.model.corpus.field if self.model.corpus else None
+        language = "en" if self.model.manifest.english else "und"
+        write_entries(entries, file, format, field=field, language=language)
+
+    def _complete(self, journal: Journal) -> None:
+        total = len(self.words)
+        if journal.count:
+            log.info("Going on after %s of %s words", f"{journal.count:,}", f"{total:,}")
+        if journal.count == total:
+            return
+        try:
+            with closing(self._batches(journal.count)) as batches:
+                for batch in batches:
+                    journal.add(batch)
+        except KeyboardInterrupt:
+            done = f"{journal.count:,} of {total:,}"
+            log.warning("Stopped after %s words; the same command goes on from there", done)
+            raise
+
+    def _batches(self, start: int, quiet: bool = False) -> Generator[Sequence[Outcome]]:
+        words = self.words[start:]
+        if self.scheduler is None:
+            source = define_here(self.model, words, self.settings)
+        else:
+            from polyseme.jobs.cluster import define_on_cluster
+
+            source = define_on_cluster(self.model, words, self.settings, self.scheduler)
+        with closing(source), progress("Defining", len(self.words), start, quiet) as advance:
+            for batch in source:
+                yield batch
+                advance(len(batch))
+
+    def _known(self, outcomes: Iterable[Outcome]) -> Iterator[Entry]:
+        self.missing.clear()
+        for outcome in outcomes:
+            if isinstance(outcome, Entry):
+                yield outcome
+            else:
+                self.missing.append(unknown_word(self.model.space, outcome, len(self.missing)))
+
+    def _description(self) -> dict[str, object]:
+        """What tells this job from another, under the words in which a refusal names it."""
+        return {
+            "another model": identity.digest(self.model.digest(), _corpus_digest(self.model)),
+            "another version of polyseme": identity.CODE,
+            "another word list": identity.digest(self.words),
+            "another --context": self.settings.context,
+            "another setting of --all": self.settings.keep_all,
+            "another setting of --hide-word": self.settings.hide_word,
+        }
+
+
+def _corpus_digest(model: Model) -> str | None:
+    if model.corpus is None:
+        return None
+    if model.folder is None:  # built in this process, so it has no file
+        return identity.digest(model.corpus.field, model.corpus.size, model.corpus.terms())
+    return identity.files_digest(model.folder / storage.CORPUS)

@@ -1,0 +1,54 @@
+"""Cutting a list of words into batches, with only the new words left for the definer."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from polyseme.define import Query
+from polyseme.entries import Entry
+from polyseme.model import Model
+
+Outcome = Entry | str
+"""A word's entry, or the word itself if it is unknown."""
+
+_LONGEST = 256  # words in a batch, counting those that are cached or unknown
+
+
+@dataclass(frozen=True)
+class Settings:
+    context: str | None
+    keep_all: bool
+    hide_word: bool
+
+
+@dataclass
+class Batch:
+    places: list[Outcome | None] = field(default_factory=list)
+    """One for each word. None stands for the entry of the next query."""
+    queries: list[Query] = field(default_factory=list)
+
+    def filled(self, entries: Sequence[Entry]) -> list[Outcome]:
+        rest = iter(entries)
+        return [next(rest) if place is None else place for place in self.places]
+
+
+def next_batch(model: Model, words: Iterator[str], settings: Settings, size: int) -> Batch:
+    """Take words until `size` of them need the definer, or the words end."""
+    batch = Batch()
+    for word in words:
+        query = model.find_query(word, settings.hide_word, settings.context)
+        outcome = word if query is None else model.cached(query, settings.keep_all)
+        batch.places.append(outcome)
+        if query is not None and outcome is None:
+            batch.queries.append(query)
+        if len(batch.queries) == size or len(batch.places) == _LONGEST:
+            break
+    return batch
+
+
+def define_here(
+    model: Model, words: Sequence[str], settings: Settings
+) -> Generator[Sequence[Outcome]]:
+    """The outcomes of the words in order, a batch at a time."""
+    rest = iter(words)
+    while (batch := next_batch(model, rest, settings, model.batch_size)).places:
+        yield batch.filled(model.entries(batch.queries, settings.keep_all))

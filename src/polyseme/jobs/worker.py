@@ -1,0 +1,53 @@
+"""The part of a job that runs in a Dask worker."""
+
+import os
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+
+from distributed import get_worker
+
+from polyseme import identity
+from polyseme.entries import Entry
+from polyseme.errors import ModelError, PolysemeError
+from polyseme.model import Model, load
+
+# A worker's threads take turns at the one model, which spreads each batch over as many cores.
+_DEFINING = ThreadPoolExecutor(1, "polyseme")
+
+
+def define_batch(
+    code: str, folder: str | None, digest: str, request: bytes
+) -> tuple[str, list[Entry]]:
+    """The model's `scope` here, and the entries of some queries.
+
+    The request stays pickled until the code that will read it is known to be the client's.
+    """
+    worker = get_worker()
+    if os.environ.get("OMP_NUM_THREADS", "1") == "1":  # which Dask's nanny sets unasked
+        os.environ["OMP_NUM_THREADS"] = str(worker.state.nthreads)
+    folder = os.environ.get("POLYSEME_WORKER_MODEL") or folder
+
+    def define() -> tuple[str, list[Entry]]:
+        model = _checked_model(code, folder, digest)
+        return model.scope, model.entries(*pickle.loads(request))
+
+    try:
+        return _DEFINING.submit(define).result()
+    except PolysemeError as error:
+        raise ModelError(f"on the worker {worker.address}, {error}") from None
+
+
+@lru_cache(maxsize=2)  # so that two jobs can share a cluster
+def _checked_model(code: str, folder: str | None, digest: str) -> Model:
+    # The definer is imported late, so the files count as well as what is already running.
+    if not code == identity.CODE == identity.code_digest():
+        raise ModelError("polyseme is another version; install the client's and restart the worker")
+    remedy = "copy the client's model there, or name a copy in the worker's POLYSEME_WORKER_MODEL"
+    if folder is not None and not Path(folder).is_dir():
+        raise ModelError(f"there is no model {folder}; {remedy}")
+    model = load(folder, cache=False)  # the client has the cache: SQLite is not safe over NFS
+    if model.digest() != digest:
+        raise ModelError(f"{folder or 'the embedded model'} is another model; {remedy}")
+    return model
