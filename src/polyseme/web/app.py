@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 from polyseme.errors import InputError, PolysemeError, UnknownWordError
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.web.batcher import BusyError
-from polyseme.web.guard import Access, Guard
+from polyseme.web.guard import HEADERS, Access, Guard
 from polyseme.web.pages import failure
 from polyseme.web.routes import judge, review, site, words
 from polyseme.web.workbench import Workbench
@@ -72,4 +72,6 @@ async def _refuse(request: Request, error: Exception) -> Response:
 
 
 async def _apologise(request: Request, error: Exception) -> Response:
-    return failure(request, 500, "a fault in polyseme; its terminal has the details", bare=True)
+    response = failure(request, 500, "a fault in polyseme; its terminal has the details", bare=True)
+    response.headers.update(HEADERS)  # this handler alone runs outside the guard
+    return response

@@ -17,7 +17,7 @@ MAX_SIGN_IN = 4 << 10
 MAX_ADDRESS = 16 << 10
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
-_HEADERS = {
+HEADERS = {
     "content-security-policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
         "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
@@ -76,7 +76,7 @@ class Guard:
         async def send_guarded(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
+                headers.update(HEADERS)
                 headers["cache-control"] = "no-cache" if _is_static(request) else "no-store"
             await send(message)
 

@@ -28,10 +28,10 @@ class _Line:
 _LINE = TypeAdapter(_Line)
 
 
-def load_list(store: Store, data: bytes) -> int:
-    """Add a file's words to a review, and return how many were new."""
+def load_list(store: Store, data: bytes, table: bool = False) -> int:
+    """Add the words of a file, which may be a CSV or TSV `table`. Return how many were new."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "list.txt")
+        path = Path(folder, "list.csv" if table else "list.txt")
         try:
             path.write_bytes(data)
             text = read_text(path)

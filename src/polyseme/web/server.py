@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import re
 import socket
 from collections.abc import Sequence
 from pathlib import Path
@@ -23,13 +24,15 @@ MAX_CONNECTIONS = 512
 
 def access_for(host: str, names: Sequence[str], token: str | None) -> Access:
     """Who may use a server. Any that other machines can reach must have a token."""
-    weak = token is not None and not (len(token) >= MIN_TOKEN and token.isascii())
+    weak = token is not None and not re.fullmatch(f"[!-~]{{{MIN_TOKEN},}}", token)
     if weak or (token is None and (names or not _is_loopback(host))):
         cause = "is too weak" if weak else "is needed to serve other machines"
         raise InputError(
-            f"{TOKEN} {cause}; set it to {MIN_TOKEN} or more ASCII characters, as from: "
+            f"{TOKEN} {cause}; set it to {MIN_TOKEN} or more plain characters, as from: "
             'python -c "import secrets; print(secrets.token_urlsafe())"'
         )
+    if not _is_loopback(host):
+        log.warning("Traffic to %s is not encrypted; use a network that you trust.", host)
     return Access([host, *names], token)
 
 

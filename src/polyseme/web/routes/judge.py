@@ -1,5 +1,6 @@
 """Judging: a study's sheets, row by row, and the scores at the end."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,9 @@ from polyseme.web.pages import page, sheet_address
 from polyseme.web.workbench import Bench
 
 api, pages = APIRouter(prefix="/judge", tags=["Judging"]), APIRouter(prefix="/judge")
+
+# Each part of speech and definition in `NOUN: a club | a flying mammal. VERB: strike.`
+_REFERENCE = re.compile(r"(?:([A-Z]+): )?(.+?)(?: \| |\. (?=[A-Z]+: )|\.?$)")
 
 
 @dataclass(frozen=True)
@@ -112,7 +116,11 @@ def scores_page(request: Request, bench: Bench, judge: str) -> Response:
 
 @pages.get("/{judge}/rows/{id}")
 def row_page(request: Request, bench: Bench, judge: str, id: str) -> Response:
-    return page(request, "judge-row", view=row(bench, judge, id), scheme=scheme(), max_tag=MAX_TAG)
+    view = row(bench, judge, id)
+    listed = _REFERENCE.findall(view.row.references)
+    return page(
+        request, "judge-row", view=view, references=listed, scheme=scheme(), max_tag=MAX_TAG
+    )
 
 
 def _sheet(judge: str, rows: Sequence[SheetRow]) -> Sheet:

@@ -24,6 +24,7 @@ PAGE = 120  # words
 
 Id = Annotated[int, Path(ge=0, lt=2**63)]
 Offset = Annotated[int, Query(ge=0, description=f"The first of the {PAGE} words to list.")]
+Table = Annotated[bool, Query(description="The list is CSV or TSV, with a column named word.")]
 _TEXT_BODY = {"requestBody": {"content": {"text/plain": {"schema": {"type": "string"}}}}}
 
 
@@ -77,9 +78,9 @@ def overview(bench: Bench, offset: Offset = 0) -> Overview:
 
 
 @api.post("/words", openapi_extra=_TEXT_BODY)
-async def load_words(request: Request, bench: Bench) -> Count:
+async def load_words(request: Request, bench: Bench, table: Table = False) -> Count:
     """Add a list with a word on each line, or what `gaps --format jsonl` printed."""
-    new = await run_in_threadpool(load_list, bench.store, await request.body())
+    new = await run_in_threadpool(load_list, bench.store, await request.body(), table)
     bench.batcher.wake()
     return Count(new)
 

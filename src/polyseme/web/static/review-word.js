@@ -7,6 +7,7 @@ const senses = () => $$(".senses > li");
 const current = () => $(".senses > .current");
 const editor = $("form", $("#editor").content.cloneNode(true));
 let edited = null; // the id of the sense in the editor, or null for a new one
+let basis; // the revision of it that the reviewer has seen
 
 // Each tab undoes its own changes, and no other's.
 const changes = JSON.parse(sessionStorage.getItem("changes") ?? "[]");
@@ -36,7 +37,10 @@ async function change(address, body) {
   try {
     return await save(address, body);
   } catch (error) {
-    if (error.status === 409) await show(word().id, current()?.dataset.id).catch(() => {});
+    if (error.status === 409) {
+      await show(word().id, current()?.dataset.id).catch(() => {});
+      if (body?.action === "edit") basis = Number($(`#sense-${edited}`)?.dataset.revision);
+    }
     throw error;
   }
 }
@@ -50,10 +54,10 @@ async function record(address, body, done) {
   await show(made.word, made.sense);
 }
 
-async function decide(sense, action, done, wording) {
-  if (!sense) return;
+async function decide(sense, action, done, more) {
+  if (!sense || !$(`[data-action=${action}]`, sense)) return;
   const { id, revision } = sense.dataset;
-  await record(`/api/review/senses/${id}`, { action, revision: Number(revision), ...wording }, done);
+  await record(`/api/review/senses/${id}`, { action, revision: Number(revision), ...more }, done);
   const next = $(".current ~ .machine-written") ?? $(".senses > .machine-written");
   if (next && action !== "reopen" && !editor.isConnected) select(next);
   if (word().state === "done") say(`${done} This word is done.`);
@@ -66,16 +70,20 @@ function placeEditor() {
   editor.elements.text.focus();
 }
 
-/** Whether the editor is closed, or holds nothing new, or may be given up. */
+const unsaved = () =>
+  editor.isConnected && editor.elements.text.value !== ($(`#sense-${edited}`)?.dataset.text ?? "");
+
+/** Close the editor, unless it holds text that the reviewer wants to keep. */
 function mayLeave() {
-  const before = $(`#sense-${edited}`)?.dataset.text ?? "";
-  if (!editor.isConnected || editor.elements.text.value === before) return true;
-  return confirm("Discard the text that you have not saved?");
+  if (unsaved() && !confirm("Discard the text that you have not saved?")) return false;
+  editor.remove();
+  return true;
 }
 
 function openEditor(sense) {
   if (!mayLeave()) return;
   edited = sense?.dataset.id ?? null;
+  basis = Number(sense?.dataset.revision);
   editor.elements.text.value = sense?.dataset.text ?? "";
   editor.elements.pos.value = (sense ?? senses()[0])?.dataset.pos ?? "";
   placeEditor();
@@ -84,7 +92,6 @@ function openEditor(sense) {
 async function undo() {
   if (!changes.length) return say("There is nothing to undo in this tab.");
   if (!mayLeave()) return;
-  editor.remove();
   const forget = () => (changes.pop(), keepChanges());
   const undone = await change(`/api/review/changes/${changes.at(-1)}/undo`).catch((error) => {
     if (error.status === 409) forget();
@@ -150,7 +157,7 @@ editor.addEventListener("submit", (event) => {
   const wording = Object.fromEntries(new FormData(editor));
   queue(() => {
     if (!editor.isConnected) return null; // Enter was pressed twice
-    if (edited) return decide($(`#sense-${edited}`), "edit", "Saved.", wording);
+    if (edited) return decide($(`#sense-${edited}`), "edit", "Saved.", { ...wording, revision: basis });
     return record(`/api/review/words/${word().id}/senses`, wording, "Added.");
   });
 });
@@ -177,5 +184,7 @@ poll(async () => {
   await show(word().id);
   if (word().state !== "waiting") say("The drafts are ready.");
 }, 400);
+
+addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());
 
 select(firstOpen(), false);

@@ -41,7 +41,9 @@ onSubmit($("#export"), async (data) => {
 
 $("#file").onchange = ({ target }) => {
   const [file] = target.files;
-  if (file) queue(() => load("/api/review/words", file)).then(() => (target.value = ""));
+  if (!file) return;
+  const table = /\.[ct]sv$/i.test(file.name);
+  queue(() => load(`/api/review/words?table=${table}`, file)).then(() => (target.value = ""));
 };
 
 document.addEventListener("click", ({ target }) => {

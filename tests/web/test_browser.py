@@ -1,0 +1,169 @@
+"""The pages in headless Chromium, against a real server."""
+
+import csv
+import json
+import os
+import resource
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+MARKUP = '<img src=x onerror="alert(1)"> are users\' words'
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        reason = "the browser tests need chromium on PATH; on Debian: apt-get install chromium"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+
+
+@pytest.fixture
+def page(browser):
+    """A tab. Any script's error, dialog or breach of the content policy fails the test."""
+    faults = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        context.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
+        yield context.new_page()
+    assert faults == []
+
+
+def start_review(page, url):
+    page.goto(f"{url}/review")
+    page.get_by_label("One on each line").fill("bat\nviolin")
+    page.get_by_role("button", name="Add these words").click()
+    page.get_by_role("link", name="Start reviewing").click()
+    statuses(page, *["machine-written"] * 3)
+
+
+def statuses(page, *names):
+    expect(page.locator(".senses .tag")).to_contain_text(names)
+    expect(page.locator(".senses .tag")).to_have_count(len(names))
+
+
+def write(page, key, text):
+    page.keyboard.press(key)
+    expect(page.get_by_label("Definition")).to_be_focused()
+    page.keyboard.press("Control+a")
+    page.keyboard.type(f"{text}\n")
+
+
+def test_search_review_kill_export_and_judge(page, launch, study, command):
+    server = launch("--study", study)
+    page.goto(server.url)
+    page.get_by_role("combobox").press_sequentially("vio")
+    expect(page.get_by_role("option")).to_have_text(["violin"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.locator("#definitions .wording").first).to_have_text("noun first sense of violin")
+    expect(page.locator("#arrival")).to_have_text("Definitions written: 3.")
+
+    page.get_by_role("button", name="Review this word").click()
+    statuses(page, *["machine-written"] * 3)
+    page.keyboard.type("arru")  # faster than the server answers
+    expect(page.locator("#status")).to_have_text("Undone.")
+    statuses(page, "accepted", "rejected", "machine-written")
+    write(page, "e", MARKUP)  # whose letters are shortcuts, when nobody is typing
+    statuses(page, "accepted", "rejected", "edited")
+    write(page, "s", "a fiddle")
+    statuses(page, "accepted", "rejected", "edited", "added")
+    expect(page.locator(".progress")).to_have_text("1 of 1 word done")
+
+    server.process.kill()
+    server.process.wait()
+    page.keyboard.press("r")
+    expect(page.locator("#alert")).to_contain_text("not saved")
+    launch("--study", study, port=server.port)
+    page.reload()
+    statuses(page, "accepted", "rejected", "edited", "added")
+    expect(page.locator(".wording").nth(2)).to_have_text(f"noun {MARKUP}")
+
+    page.keyboard.press("n")
+    page.get_by_label("Format", exact=True).select_option("csv")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
+    assert [(row["word"], row["definition"], row["status"]) for row in rows] == [
+        ("violin", "first sense of violin", "accepted"),
+        ("violin", MARKUP, "edited"),
+        ("violin", "a fiddle", "added"),
+    ]
+
+    page.get_by_role("link", name="Judge").click()
+    page.get_by_role("link", name="Start").click()
+    expect(page.locator(".references li")).to_have_text(["noun a club", "verb hit"])
+    keys = {"(noun) a flier": "1jack4\n", "(noun) a small flier": "2jack4\n"}
+    for done in range(3):
+        expect(page.locator(".progress")).to_have_text(f"{done} of 3 rows done")
+        page.wait_for_load_state()
+        page.keyboard.type(keys.get(page.locator("#question .wording").inner_text(), "4"))
+    expect(page.locator(".verdicts > div")).to_have_text(
+        ["system-one0.80 precision", "system-two0.00 precision"]
+    )
+    scored = json.loads(command("study", "score", study, "--format", "json").out)["systems"]
+    assert (scored["system-one"]["precision"], scored["system-one"]["senses"]) == (0.8, 1)
+
+
+def test_a_second_tab_and_a_full_disk_lose_nothing(page, launch):
+    server = launch()
+    start_review(page, server.url)
+    other = page.context.new_page()
+    other.goto(page.url)
+    write(page, "e", "from the first tab")
+    statuses(page, "edited", "machine-written", "machine-written")
+
+    write(other, "e", "from the second tab")
+    expect(other.locator("#alert")).to_contain_text("Not saved. This sense was changed elsewhere")
+    expect(other.locator(".wording").first).to_have_text("noun from the first tab")
+    expect(other.get_by_label("Definition")).to_have_value("from the second tab")
+    other.keyboard.press("Enter")  # now in the knowledge of what it replaces
+    expect(other.locator(".wording").first).to_have_text("noun from the second tab")
+    page.keyboard.press("u")
+    expect(page.locator("#alert")).to_contain_text("changed elsewhere")
+    expect(page.locator(".wording").first).to_have_text("noun from the second tab")
+
+    limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (0, limits[1]))
+    page.keyboard.press("a")
+    expect(page.locator("#alert")).to_contain_text("Not saved. Cannot write the review")
+    statuses(page, "edited", "machine-written", "machine-written")
+    resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+    page.keyboard.press("a")
+    statuses(page, "edited", "accepted", "machine-written")
+
+
+def test_every_page_fits_a_phone_behind_the_token(page, launch, study, odd_words):
+    server = launch("--study", study, POLYSEME_TOKEN="a-token-for-the-tests")
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.set_viewport_size({"width": 320, "height": 640})
+    page.goto(server.url)
+    page.get_by_label("Token").fill("a-token-for-the-tests")
+    page.keyboard.press("Enter")
+    for word in odd_words[:-1]:
+        page.get_by_role("combobox").fill(word)
+        page.keyboard.press("Enter")
+        expect(page.locator("#definitions .wording").first).to_have_text(
+            f"noun first sense of {word}"
+        )
+    start_review(page, server.url)
+    pages = "/ /word/bat /word/qzx /atom/0 /review /review/next /judge /judge/person-1 /api"
+    for address in pages.split():
+        page.goto(server.url + address)
+        assert page.evaluate("document.documentElement.scrollWidth") == 320, address
+    assert all(url.startswith(server.url) and "a-token" not in url for url in requests)
