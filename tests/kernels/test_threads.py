@@ -27,7 +27,16 @@ def test_the_cores_of_finished_items_go_to_the_others(monkeypatch):
     assert spread(work, [False, True]) == [(2, 2), (2, 4)]
 
 
-def test_an_error_reaches_the_caller(monkeypatch):
+def test_an_error_reaches_the_caller_and_stops_the_other_work(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    both, finished = threading.Barrier(2), []
+
+    def work(number):
+        both.wait(30)
+        for _ in range(3000 // number):
+            spread(time.sleep, [0.01])
+        finished.append(number)
+
     with pytest.raises(ZeroDivisionError):
-        spread(lambda number: 1 / number, [1, 0, 2])
+        spread(work, [0, 1])
+    assert not finished

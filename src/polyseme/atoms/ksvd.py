@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.atoms.pursuit import encode, gram_of, residuals
 from polyseme.atoms.space import unit
 from polyseme.entries import Floats, Ints
-from polyseme.kernels.int8 import kernel
+from polyseme.kernels.compiling import kernel
 
 DUPLICATE_COSINE = 0.8
 WORDS_PER_ATOM = 5

@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from polyseme.entries import Floats, Ints
-from polyseme.kernels.int8 import Matrices, kernel, largest_size, multiply, pack
+from polyseme.kernels.compiling import kernel
+from polyseme.kernels.int8 import Matrices, largest_size, multiply, pack
 from polyseme.kernels.threads import spread
 
 BLOCK = 1024  # rows

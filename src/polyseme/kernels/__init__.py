@@ -1,1 +1,1 @@
-"""Arithmetic that the atoms and the language model share: int8 products, on every core."""
+"""Compiled arithmetic for the atoms and the language model, and the threads that run it."""

@@ -5,14 +5,12 @@ A row's result depends on that row alone, whatever else is in the batch.
 
 from typing import NamedTuple
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.entries import Floats, Ints
+from polyseme.kernels.compiling import kernel
 from polyseme.kernels.tile import GROUP, PANEL, ROWS, SHIFT, tile
-
-kernel = numba.njit(nogil=True, cache=True, fastmath=True, error_model="numpy")
 
 
 class Matrices(NamedTuple):

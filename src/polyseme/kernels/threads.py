@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import cache
 from typing import TypeVar
@@ -31,13 +31,21 @@ def _blas() -> ThreadpoolController:
 
 
 def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
-    """The result of `work` for each item. As items finish, the others get their cores."""
-    threads, unfinished = cores(), list(items)
+    """The result of `work` for each item. As items finish, the others get their cores.
+
+    After an error or Ctrl-C, the work in hand stops when it next asks for its `cores`.
+    """
+    threads, unfinished, stopped = cores(), list(items), threading.Event()
     if min(threads, len(items)) < 2:
         return [work(item) for item in items]
 
+    def part() -> int:
+        if stopped.is_set():
+            raise CancelledError
+        return max(1, threads // len(unfinished))
+
     def run(item: T) -> R:
-        _here.part = lambda: max(1, threads // len(unfinished))
+        _here.part = part
         result = work(item)
         unfinished.pop()
         return result
@@ -45,7 +53,10 @@ def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     # BLAS's own threads would compete.
     limit = nullcontext() if hasattr(_here, "part") else _blas().limit(limits=1)
     with limit, ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(run, items))
+        try:
+            return list(pool.map(run, items))
+        finally:
+            stopped.set()
 
 
 def shares(items: Sequence[T], count: int) -> list[Sequence[T]]:

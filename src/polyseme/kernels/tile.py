@@ -12,8 +12,9 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic
+
+from polyseme.kernels.compiling import TARGET
 
 PANEL = 32
 """Outputs whose weights are stored together."""
@@ -76,7 +77,7 @@ class _Instructions:
 
 
 def _choose() -> _Instructions:
-    features = set(cpu_target.target_context.codegen().magic_tuple()[2].split(","))
+    features = set(TARGET[2].split(","))
     if "+avx512vnni" in features:
         return _Instructions(_vnni, 16, 12, 128)
     if "+avxvnni" in features:

@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
-from filelock import FileLock
 from safetensors import SafetensorError
 
 from polyseme.define.lm.hub import Pretrained, fetch, local_folder
@@ -27,6 +26,8 @@ def converted(
     folder = root / f"{Path(name).name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
     if folder.is_dir():
         return folder
+    from filelock import FileLock
+
     try:
         root.mkdir(parents=True, exist_ok=True)
         # The folder appears only by a rename, so it is whole. The lock makes a second process wait
@@ -41,7 +42,7 @@ def converted(
                 partial.rename(folder)
     except OSError as error:
         raise ModelError(
-            f"cannot write the cache {root} ({error.strerror}); "
+            f"cannot write the cache {root} ({error.strerror or error}); "
             "set POLYSEME_CACHE to a writable folder with 500 MB free"
         ) from error
     except (SafetensorError, KeyError, ValueError) as error:

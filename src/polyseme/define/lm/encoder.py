@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.atoms.space import unit
-from polyseme.define.lm import layers
 from polyseme.define.lm.cache import converted
 from polyseme.define.lm.convert import convert_encoder
 from polyseme.define.lm.weights import Weights
 from polyseme.entries import Floats
+from polyseme.kernels import layers
 from polyseme.kernels.int8 import multiply
 from polyseme.kernels.threads import cores, shares, spread
 

@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from tokenizers import Tokenizer
 
-from polyseme.define.lm.layers import likeliest
 from polyseme.define.lm.tree import Network, Text, Tree
 from polyseme.entries import Floats
+from polyseme.kernels.layers import likeliest
 
 _NEVER = -1e9
 

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyseme.define.lm import layers
-from polyseme.define.lm.layers import Halves, Head
 from polyseme.define.lm.weights import Weights
 from polyseme.entries import Floats, Ints
-from polyseme.kernels.int8 import Matrices, kernel, multiply
+from polyseme.kernels import layers
+from polyseme.kernels.compiling import kernel
+from polyseme.kernels.int8 import Matrices, multiply
+from polyseme.kernels.layers import Halves, Head
 
 
 class _Layers(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
-from polyseme.define.lm.layers import log_softmax
 from polyseme.entries import Floats, Ints
+from polyseme.kernels.layers import log_softmax
 from polyseme.kernels.threads import cores, shares, spread
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.entries import Floats, Ints
-from polyseme.kernels.int8 import kernel
+from polyseme.kernels.compiling import kernel
 from polyseme.kernels.tile import LINE, prefetch
 
 F, U = np.float32, np.uintp

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import log_softmax, softmax
 
-from polyseme.define.lm import layers
+from polyseme.kernels import layers
 
 quick = settings(derandomize=True, deadline=None, max_examples=40)
 seeds = st.integers(0, 1000).map(np.random.default_rng)
