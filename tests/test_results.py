@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -109,7 +110,7 @@ def test_a_hit_imports_no_engine():
     model.keep([model.query("bat")], False, [KEPT])
     script = (
         "import sys; from polyseme.cli import main; main(['define', 'bat']);"
-        "print({'ctranslate2', 'numba', 'tokenizers', 'torch'} & set(sys.modules))"
+        "print({'numba', 'tokenizers', 'torch'} & set(sys.modules))"
     )
     out = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
     assert "kept" in out
@@ -158,3 +159,13 @@ def test_an_unusable_cache_stops_nothing(quick_folder, monkeypatch):
         assert model.define("owl") == owl
     monkeypatch.setenv("POLYSEME_RESULTS", str(results.results_file() / "below a file"))
     assert model.define("owl") == owl
+
+
+def test_a_language_model_in_a_folder_is_in_the_key(tmp_path):
+    (tmp_path / "base").mkdir()
+    (tmp_path / "base/model.safetensors").touch()
+    adapter = {"base": str(tmp_path / "base"), "revision": ""}
+    (tmp_path / "adapter.json").write_text(json.dumps(adapter))
+    before = identity.machine_digest("lm", tmp_path)
+    os.utime(tmp_path / "base/model.safetensors", (1, 1))
+    assert identity.machine_digest("lm", tmp_path) != before

@@ -91,7 +91,8 @@ def _row(space: Space, corpus: "Corpus | None", word: str) -> int | None:
 
 def _usages(corpus: "Corpus | None", word: str, context: str | None) -> tuple[Usage, ...]:
     if context is None:
-        return tuple(corpus.usages(word)) if corpus else ()
+        # Counting is far quicker than searching, which tells in a list of unknown words.
+        return tuple(corpus.usages(word)) if corpus and corpus.count(word) else ()
     return (Usage(" ".join(clean(context).split())),)
 
 

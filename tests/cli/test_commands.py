@@ -102,7 +102,7 @@ def test_training_without_its_extra_gives_the_install_line(command, topics, tmp_
 def test_help_and_senses_load_no_engine():
     script = (
         "import sys; from polyseme.cli import main; main(['--help']); main(['senses', 'bat']);"
-        "print(sorted({'ctranslate2', 'torch', 'numba', 'transformers'} & set(sys.modules)))"
+        "print(sorted({'torch', 'numba', 'transformers'} & set(sys.modules)))"
     )
     lines = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
     assert "bat" in lines

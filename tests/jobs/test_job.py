@@ -160,6 +160,21 @@ def test_another_model_or_polyseme_is_refused(command, stopped, tmp_path, monkey
     assert (tmp_path / "out.jsonl").read_text().count("a bird") == 48
 
 
+def test_another_corpus_is_another_model(command, tmp_path, monkeypatch):
+    def make(self, batch, keep_all):
+        if batch[0].word == "dough":
+            raise KeyboardInterrupt
+        return [polyseme.Entry(query.word, ()) for query in batch]
+
+    monkeypatch.setattr(polyseme.Model, "_make", make)
+    monkeypatch.setitem(polyseme.model._BATCH, "lm", 1)
+    line = ["define", "levain", "dough", "--model", tmp_path / "m", "--output", tmp_path / "a.csv"]
+    for when, message in (("evening", "Stopped after 1"), ("morning", "with another model (")):
+        (tmp_path / "a.md").write_text(f"Feed the levain in the {when} before you mix the dough.")
+        polyseme.build(corpus=tmp_path / "a.md").save(tmp_path / "m", force=True)
+        assert message in command(*line).err
+
+
 def test_one_process_writes_an_output(command, spawn, arguments, tmp_path):
     line = [*arguments, "--output", tmp_path / "out.jsonl"]
     first = spawn(*line, setup=AT_THIRD_BATCH.format("input('held\\n')"), stdin=-1)
