@@ -1,16 +1,15 @@
 """Training `gs`, beside the same network in a plain fp32 loop: random batches, a full softmax."""
 
-import math
-import resource
-import time
-from pathlib import Path
+from dataclasses import replace
 
-import cyclopts
 import numpy as np
 import torch
 from torch.nn import functional
 
 import polyseme
+from benchmarks.inputs import Run
+from benchmarks.measure import apart, timed
+from benchmarks.report import at_least, at_most, comparisons, duration, memory, row
 from polyseme.define.lstm.examples import written
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.lstm.trainer import Trainer, perplexity, usable
@@ -38,59 +37,56 @@ def plain_step(trainer: Trainer, chosen: np.ndarray) -> None:
     trainer.update_average()
 
 
-def our_pass(trainer: Trainer, batches: list[np.ndarray], regularize: bool) -> float:
-    start = time.perf_counter()
+def our_pass(trainer: Trainer, batches: list[np.ndarray], regularize: bool) -> None:
     for step, chosen in enumerate(batches):
         if regularize and step % trainer.refresh_steps == 0:
             trainer.refresh()
         trainer.step(chosen, 1.0, regularize=regularize)
-    return time.perf_counter() - start
 
 
-def main(*, model: Path | None = None, steps: int = 100, seed: int = 0) -> None:
-    """Both sides start from the same weights and learn the same `steps` × 128 WordNet glosses."""
-    source, settings = polyseme.load(model), LstmSettings()
+def compare(run: Run) -> None:
+    """Both sides start from the same weights, and learn the same WordNet glosses."""
+    steps, source, settings = run.size(100, 2), polyseme.load(run.model), LstmSettings()
     splits = with_vectors(split(read_dictionary()), source.space.rows.__contains__)
+    if run.quick:
+        splits = replace(splits, train=splits.train[:1000], validation=splits.validation[:100])
     glosses = usable(splits.train, settings, "training")
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(run.seed)
     chosen = random.permutation(len(glosses))[: steps * settings.batch]
 
     def start() -> Trainer:
-        torch.manual_seed(seed)
+        torch.manual_seed(run.seed)
         return Trainer.start(source.space, glosses, "gs", settings)
 
     ours = start()
     validation = ours.encode(usable(splits.validation, settings, "validation"))
     places = ours.encode([glosses[i] for i in chosen]).batches(settings.batch, random)
     batches = [chosen[batch] for batch in places]
-    seconds = {"ours": our_pass(ours, batches, regularize=False)}
-    perplexities = {"ours": perplexity(ours.average, validation)}
-    warm = our_pass(ours, batches, regularize=False)
-    regularized = our_pass(ours, batches, regularize=True)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20  # before the plain loop's
+    first = timed(our_pass, ours, batches, False)
+    our_perplexity = perplexity(ours.average, validation)
+    warm, regularized = timed(our_pass, ours, batches, False), timed(our_pass, ours, batches, True)
 
     plain = start()
     for stack in (plain.network.lstm, plain.network.matcher.encoder):
         stack.register_forward_pre_hook(every_step)
-    began = time.perf_counter()
-    for batch in np.array_split(chosen, math.ceil(len(chosen) / settings.batch)):
-        plain_step(plain, batch)
-    seconds["plain"] = time.perf_counter() - began
-    perplexities["plain"] = perplexity(plain.average, validation)
+    theirs = timed(lambda: [plain_step(plain, batch) for batch in np.array_split(chosen, steps)])
+    perplexities = our_perplexity, perplexity(plain.average, validation)
 
-    arithmetic = "bf16" if ours.bf16 else "fp32"
-    print(
-        f"{len(chosen):,} definitions, {len(ours.network.vectors):,} tokens in the vocabulary, "
-        f"{torch.get_num_threads()} threads, ours in {arithmetic}"
+    percent = "{:+.1%}".format
+    comparisons()
+    row(
+        f"training `gs` in {'bf16' if ours.bf16 else 'fp32'} on {len(chosen):,} definitions with "
+        f"{len(ours.network.vectors):,} tokens, definitions a second; beside a plain fp32 loop",
+        *(f"{len(chosen) / side.seconds:,.0f}" for side in (first, theirs)),
+        *at_least(theirs.seconds / first.seconds, 8),
     )
-    for side in ("plain", "ours"):
-        rate = len(chosen) / seconds[side]
-        print(f"{side:<6}{rate:6.0f} definitions a second, perplexity {perplexities[side]:.1f}")
-    print(f"speed: {seconds['plain'] / seconds['ours']:.1f} times (target: 8)")
-    print(f"perplexity: {perplexities['ours'] / perplexities['plain'] - 1:+.1%} (target: 3%)")
-    print(f"the regularizer, with its sampling: {regularized / warm - 1:+.0%} time (target: 25%)")
-    print(f"peak memory: {peak:.1f} GB (target: 4)")
+    excess = at_most(perplexities[0] / perplexities[1] - 1, 0.03, percent)
+    row("validation perplexity", *(f"{value:.1f}" for value in perplexities), *excess)
+    times = duration(regularized.seconds), duration(warm.seconds)
+    added = at_most(regularized.seconds / warm.seconds - 1, 0.25, percent)
+    row("with the regularizer; beside without", *times, *added)
+    row("peak memory", "", "", *at_most(regularized.megabytes, 4000, memory))
 
 
-if __name__ == "__main__":
-    cyclopts.run(main)
+def main(run: Run) -> None:
+    apart(compare, run)

@@ -1,0 +1,1 @@
+"""The parts of the benchmark. Each is a module whose `main(run)` prints its tables."""

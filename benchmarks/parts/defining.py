@@ -1,0 +1,106 @@
+"""Many unseen words, beside the same model and prompts through `transformers.generate`."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import polyseme
+from benchmarks.inputs import WARM, Run
+from benchmarks.measure import Cost, apart, process, require, timed
+from benchmarks.report import at_least, comparisons, duration, memory, row, say, table
+
+BLOCK = 32  # words that one side defines before the other has its turn
+
+
+class Peer(NamedTuple):
+    precision: str
+    batch: int
+    """Texts in one call of the network."""
+    folder: Path
+
+
+def _save(peer: Peer) -> None:
+    from benchmarks.peer import save
+
+    save(peer.folder, peer.precision)
+
+
+@cache
+def _model(peer: Peer | None) -> polyseme.Model:
+    if peer is None:
+        model = polyseme.load(cache=False)
+    else:
+        from benchmarks.peer import load
+
+        model = load(peer.folder, peer.batch)
+    model.define(WARM)
+    return model
+
+
+def _define(peer: Peer | None, words: list[str]) -> Cost:
+    model = _model(peer)
+    if peer is None:
+        return timed(lambda: list(model.define_many(words)))
+    # With all of the block's prompts to sort, its batches need less padding.
+    return timed(lambda: model.entries(list(model.queries(words))))
+
+
+@cache
+def best_peer(run: Run) -> Peer:
+    """The faster precision and then the fastest batch size, on a few words."""
+    words, seconds = run.draw(run.size(6, 1)), {}
+    say(f"The peer's settings, tried on {len(words)} words:")
+    table("precision", "batch", "a word")
+
+    def attempt(peer: Peer) -> None:
+        seconds[peer] = apart(_define, peer, words).seconds / len(words)
+        row(peer.precision, peer.batch, duration(seconds[peer]))
+
+    for precision in ("float32", "bfloat16"):
+        peer = Peer(precision, 32, run.path(precision))
+        apart(_save, peer)
+        attempt(peer)
+    faster = min(seconds, key=seconds.get)
+    for batch in run.size((16, 64, 128), (16,)):
+        attempt(faster._replace(batch=batch))
+    best = min(seconds, key=seconds.get)
+    say(f"The peer runs in {best.precision}, with batches of up to {best.batch} texts.")
+    return best
+
+
+def _total(costs: list[Cost]) -> Cost:
+    seconds, processor, megabytes, entries = zip(*costs, strict=True)
+    return Cost(sum(seconds), sum(processor), max(megabytes), [e for own in entries for e in own])
+
+
+def _firsts(cost: Cost) -> list[list[str]]:
+    return [[first.text for first in entry.definitions[:1]] for entry in cost.result]
+
+
+def main(run: Run) -> None:
+    peer, words = best_peer(run), run.draw(run.size(run.words, 2))
+    our_blocks, their_blocks = [], []
+    table("words", "polyseme", "transformers", "ratio")
+    with process() as one, process() as other:
+        for at in range(0, len(words), BLOCK):
+            block = words[at : at + BLOCK]
+            our_blocks.append(ours := one(_define, None, block))
+            their_blocks.append(theirs := other(_define, peer, block))
+            times = duration(ours.seconds), duration(theirs.seconds)
+            row(f"{at + 1} to {at + len(block)}", *times, f"{theirs.seconds / ours.seconds:.2f}")
+    sides = ours, theirs = _total(our_blocks), _total(their_blocks)
+    require(all(any(_firsts(side)) for side in sides), "a side defined nothing")
+    comparisons()
+    row(
+        f"defining {len(words)} unseen words, words a second; beside transformers",
+        *(f"{len(words) / side.seconds:.2f}" for side in sides),
+        *at_least(theirs.seconds / ours.seconds, 6),
+    )
+    used = (duration(side.processor / len(words)) for side in sides)
+    row("processor time a word", *used, f"{theirs.processor / ours.processor:.2f}", "")
+    row("peak memory", *(memory(side.megabytes) for side in sides), "", "")
+    counts = (sum(len(entry.definitions) for entry in side.result) for side in sides)
+    row("definitions a word", *(f"{count / len(words):.2f}" for count in counts), "", "")
+    pairs = zip(_firsts(ours), _firsts(theirs), strict=True)
+    same = sum(one == other for one, other in pairs)
+    say(f"The first definition is the same on both sides for {same / len(words):.0%} of the words.")

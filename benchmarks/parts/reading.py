@@ -1,0 +1,39 @@
+"""Reading vectors, beside gensim."""
+
+import hashlib
+from pathlib import Path
+
+from benchmarks.inputs import Run, vector_file
+from benchmarks.measure import Cost, apart, require, timed
+from benchmarks.report import at_least, comparisons, row
+from polyseme.entries import Floats
+from polyseme.vectors import read_vectors
+
+
+def digest(words: list[str], values: Floats) -> str:
+    return hashlib.sha256(repr(words).encode() + hashlib.sha256(values).digest()).hexdigest()
+
+
+def with_polyseme(path: Path) -> Cost:
+    read_vectors(path, 1)  # imports are timed on neither side
+    cost = timed(read_vectors, path)
+    return cost._replace(result=digest(cost.result.words, cost.result.values))
+
+
+def with_gensim(path: Path) -> Cost:
+    from gensim.models import KeyedVectors
+
+    cost = timed(lambda: KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin"))
+    return cost._replace(result=digest(cost.result.index_to_key, cost.result.vectors))
+
+
+def main(run: Run) -> None:
+    few, usual, many = run.size((10_000, 100_000, 1_000_000), (200, 500, 5000))
+    comparisons()
+    for count, binary in ((few, False), (usual, False), (usual, True), (many, True)):
+        path = vector_file(run, count, binary)
+        ours, theirs = apart(with_polyseme, path), apart(with_gensim, path)
+        require(ours.result == theirs.result, f"gensim reads other vectors from {path.name}")
+        ratio = theirs.seconds / ours.seconds
+        work = f"{count:,} vectors as {'binary' if binary else 'text'}; beside gensim"
+        row(work, ours, theirs, *((f"{ratio:.2f}", "") if binary else at_least(ratio, 5)))
