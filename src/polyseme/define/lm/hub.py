@@ -6,11 +6,12 @@ import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-from tokenizers import Tokenizer
+from typing import TYPE_CHECKING, Any
 
 from polyseme.errors import ModelError
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
 
 _FILES = [
     "config.json",
@@ -32,7 +33,9 @@ class Pretrained:
         return json.loads((self.folder / "config.json").read_bytes())
 
     @cached_property
-    def tokenizer(self) -> Tokenizer:
+    def tokenizer(self) -> "Tokenizer":
+        from tokenizers import Tokenizer
+
         return Tokenizer.from_file(str(self.folder / "tokenizer.json"))
 
 
