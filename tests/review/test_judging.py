@@ -84,10 +84,10 @@ def test_a_failed_write_leaves_the_sheet_whole(folder, monkeypatch):
     study = Study(folder)
     before = study.rows("person-1")
     monkeypatch.setattr(judging.os, "fsync", full)
-    with pytest.raises(SaveError, match="No space left"):
+    with pytest.raises(SaveError, match="its disk has room"):
         label(study, "b", 4, "", [])
     assert study.rows("person-1") == before
-    assert not list(folder.glob("sheets/.partial*"))
+    assert not list(folder.glob("sheets/*partial*"))
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,12 @@ def test_looking_creates_no_file(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_file_left_empty_by_a_crash_is_a_new_review(tmp_path):
+    store = Store(tmp_path / "review.sqlite")
+    store.path.touch()
+    assert (store.words(), store.path.stat().st_size, store.add_words(["bat"])) == ([], 0, 1)
+
+
 def test_a_word_is_listed_once(store):
     assert store.add_words([" bat ", "cafe\u0301", "café", "page  table", ""]) == 2
     assert [word.word for word in store.words()] == ["bat", "jam", "café", "page table"]

@@ -140,13 +140,13 @@ def launch(ne_folder, tmp_path):
     """Starts `polyseme serve` as a process of its own, on loopback."""
     processes = []
 
-    def start(*arguments, port=0, **variables):
+    def start(*arguments, port=0, store=tmp_path / "review.sqlite", **variables):
         # A shell's background job ignores SIGINT, and its children would too.
         code = (
             "import signal, sys; from polyseme.cli import main; "
             "signal.signal(signal.SIGINT, signal.default_int_handler); sys.exit(main())"
         )
-        options = ["--model", ne_folder, "--store", tmp_path / "review.sqlite", "--port", port]
+        options = ["--model", ne_folder, "--store", store, "--port", port]
         process = subprocess.Popen(
             [sys.executable, "-c", code, "serve", "--no-cache", *map(str, [*options, *arguments])],
             stderr=subprocess.PIPE,

@@ -9,6 +9,9 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from polyseme.entries import Definition
+from polyseme.review.store import Drafted, Store
+
 FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -45,8 +48,11 @@ def page(browser):
 
 def start_review(page, url):
     page.goto(f"{url}/review")
-    page.get_by_label("One on each line").fill("bat\nviolin")
+    page.get_by_label("One on each line").fill("bat")
     page.get_by_role("button", name="Add these words").click()
+    table = {"name": "Mine.CSV", "mimeType": "text/csv", "buffer": b"Term;Note\nviolin;soon\n"}
+    page.get_by_label("Or a file").set_input_files(table)
+    expect(page.locator(".list bdi")).to_have_text(["bat", "violin"])
     page.get_by_role("link", name="Start reviewing").click()
     statuses(page, *["machine-written"] * 3)
 
@@ -143,8 +149,21 @@ def test_a_second_tab_and_a_full_disk_lose_nothing(page, launch):
     expect(page.locator("#alert")).to_contain_text("Not saved. Cannot write the review")
     statuses(page, "edited", "machine-written", "machine-written")
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
+    page.get_by_role("group", name="Sense 3").get_by_role("button", name="Accept").click()
+    statuses(page, "edited", "machine-written", "accepted")
+
+
+def test_a_page_left_open_cannot_write_into_another_review(page, launch, tmp_path):
+    other = Store(tmp_path / "other.sqlite")
+    other.add_drafts([Drafted("mole", [Definition("noun", "never seen", 0.5)])])
+    server = launch()
+    start_review(page, server.url)
+    server.process.kill()
+    server.process.wait()
+    launch(port=server.port, store=other.path)
     page.keyboard.press("a")
-    statuses(page, "edited", "accepted", "machine-written")
+    expect(page.locator("#alert")).to_contain_text("now has another review")
+    assert other.entries() == []
 
 
 def test_every_page_fits_a_phone_behind_the_token(page, launch, study, odd_words):

@@ -117,9 +117,11 @@ def test_a_list_as_people_save_it(client, data, table):
 
 
 def test_gaps_come_with_their_drafts(client):
-    load(client, json.dumps(GAP | {"score": 0.5, "nearest": "a digger"}) + "\r\n")
+    line = json.dumps(GAP | {"score": 0.5, "nearest": "a digger"})
+    load(client, line.replace("noun", "N.").replace("a spy", " a\xa0spy") + "\r\n")
     [item] = client.get("/api/review/words/1").json()["word"]["items"]
-    assert (item["text"], item["nearest"], item["draft"]["atoms"]) == ("a spy", "a digger", [])
+    assert (item["pos"], item["text"], item["nearest"]) == ("noun", "a spy", "a digger")
+    assert item["draft"]["atoms"] == []
 
 
 @pytest.mark.parametrize(

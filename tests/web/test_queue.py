@@ -64,8 +64,7 @@ def test_the_queue_is_bounded_and_a_client_that_leaves_frees_its_place(live, unt
     assert live.batches == [["owl"], ["drum"]]
 
 
-def test_a_cached_word_does_not_queue(live, scripted, monkeypatch, tmp_path):
-    monkeypatch.setenv("POLYSEME_CACHE", str(tmp_path / "cache"))
+def test_a_cached_word_does_not_queue(live, scripted):
     scripted.cache = True
     entry = Entry("bat", (Definition("noun", "kept earlier", 0.5),))
     scripted.keep([scripted.query("bat")], False, [entry])

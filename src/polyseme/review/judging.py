@@ -20,6 +20,8 @@ from polyseme.evaluate.study.sheets import INSTRUCTIONS_FILE, KEY_FILE, SHEETS_F
 from polyseme.review.database import PATIENCE
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.tables import Record, Row, column_name, find_records, read_rows, write_table
+from polyseme.words import clean
+from polyseme.writing import whole_file
 
 MAX_TAG = 100  # characters
 
@@ -75,8 +77,8 @@ class Study:
     def rows(self, judge: str) -> list[SheetRow]:
         """The rows of all the parts of a judge's sheet, as they are on the disk now."""
         found = [(p, record) for p in self._parts(judge) for record in _records(p, read_rows(p))]
-        references = {r["word"]: r["references"] for _, r in found if r["references"]}
-        return [_row(path, record, references.get(record["word"], "")) for path, record in found]
+        references = {clean(r["word"]): r["references"] for _, r in found if r["references"]}
+        return [_row(path, record, references) for path, record in found]
 
     def label(
         self, judge: str, id: str, revision: int, label: int, sense: str, errors: Sequence[str]
@@ -122,13 +124,13 @@ def _records(path: Path, rows: Sequence[Row]) -> list[Record]:
     return records
 
 
-def _row(path: Path, record: Record, references: str) -> SheetRow:
-    verdict = parse_verdict(path, record)
+def _row(path: Path, record: Record, references: dict[str, str]) -> SheetRow:
+    word, verdict = clean(record["word"]), parse_verdict(path, record)
     return SheetRow(
         id=record["id"],
-        word=record["word"],
+        word=word,
         definition=record["definition"],
-        references=references,
+        references=references.get(word, ""),
         label=verdict.label if verdict else None,
         sense=", ".join(sorted(verdict.senses)) if verdict else "",
         errors=tuple(sorted(verdict.errors)) if verdict else (),
@@ -170,21 +172,19 @@ def _label(path: Path, id: str, revision: int, answers: dict[str, str]) -> bool:
     table = {row.line: [*row.cells, *[""] * (len(header) - len(row.cells))] for row in rows}
     for column, answer in answers.items():
         table[record.line][header.index(column)] = answer
-    _replace(path.resolve(), list(table.values()))
+    _replace(path, list(table.values()))
     return True
 
 
 def _replace(path: Path, rows: list[list[str]]) -> None:
-    """Write beside the sheet and rename, so that a crash or a full disk leaves it whole."""
-    partial = path.with_name(f".partial.{path.name}")
-    path.open("ab").close()  # a rename would pass over a sheet's being read-only
+    """Put a sheet on the disk with the permissions that it had, or leave it as it was."""
     try:
-        write_table(partial, rows)
-        partial.chmod(path.stat().st_mode)
-        with partial.open("ab") as file:
-            os.fsync(file.fileno())
-        partial.replace(path)
+        with whole_file(path) as partial:
+            write_table(partial, rows)
+            with partial.open("ab") as file:
+                os.fsync(file.fileno())
+            partial.chmod(path.stat().st_mode)
     except InputError as error:
-        raise SaveError(f"cannot write {path}; check that its disk has room") from error
-    finally:
-        partial.unlink(missing_ok=True)
+        raise SaveError(
+            f"cannot write {path}; check that it is writable and that its disk has room"
+        ) from error

@@ -93,10 +93,9 @@ class Batcher:
             with suppress(InvalidStateError):  # cancelled meanwhile
                 job.future.set_exception(BusyError("the workbench has stopped; start it again"))
 
-    def join(self, timeout: float | None = None) -> bool:
-        """Wait for the thread to end, and say whether it has."""
-        self._thread.join(timeout)
-        return not self._thread.is_alive()
+    def join(self) -> None:
+        """Wait for the thread to end."""
+        self._thread.join()
 
     def _withdraw(self, job: _Job) -> None:
         with self._changed:

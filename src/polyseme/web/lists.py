@@ -2,14 +2,15 @@
 
 import re
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from polyseme.dictionary.table import MAX_WORD_LENGTH, read_words, tidy
+from polyseme.dictionary.table import MAX_WORD_LENGTH, part_of_speech, read_words, tidy
 from polyseme.entries import Definition
 from polyseme.errors import InputError
+from polyseme.export.glossary import printable
 from polyseme.review.store import Drafted, Store
 from polyseme.tables import read_text
 
@@ -66,4 +67,8 @@ def _drafted(text: str, number: int) -> Drafted:
             raise InputError(f"{place}: this has been reviewed; load only machine-written drafts")
         if not (draft.text.strip() and 0 <= draft.confidence <= 1 and abs(draft.weight) < 1e6):
             raise InputError(f"{place}: a draft needs a text, and a confidence from 0 to 1")
-    return Drafted(line.word, line.definitions, line.base_form, line.nearest)
+    drafts = [
+        replace(draft, text=tidy(printable(draft.text)), pos=part_of_speech(draft.pos or ""))
+        for draft in line.definitions
+    ]
+    return Drafted(line.word, drafts, line.base_form, line.nearest)

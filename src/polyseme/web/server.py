@@ -3,9 +3,11 @@
 import errno
 import ipaddress
 import re
+import signal
 import socket
 from collections.abc import Sequence
 from pathlib import Path
+from types import FrameType
 
 import uvicorn
 
@@ -93,12 +95,15 @@ class Server(uvicorn.Server):
         )
         super().__init__(config)
 
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        super().handle_exit(sig, frame)
+        signal.signal(sig, signal.SIG_DFL)  # a second one kills, which loses nothing that was saved
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._batcher.close()  # so that queued requests are refused, not waited for
         log.info("Stopping, once the words in hand are done. Ctrl-C again stops at once.")
         await super().shutdown(sockets)
-        if not self.force_exit:
-            self._batcher.join(timeout=10)
+        self._batcher.join()
 
 
 def _is_loopback(host: str) -> bool:

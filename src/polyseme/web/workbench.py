@@ -1,6 +1,7 @@
 """What the pages work on: a model with its queue, a review, and maybe a study."""
 
 import asyncio
+import hashlib
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
@@ -8,9 +9,9 @@ from contextlib import nullcontext
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 
-from fastapi import Depends, Request
+from fastapi import Depends, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
@@ -36,6 +37,10 @@ class Workbench:
         self.terms = model.terms(MAX_WORDS) if model.corpus else []
         self.store = Store(store, model.digest())
         self.store.words()  # a file that is no review is refused now, not at the first decision
+        sheets = [sheet for parts in study.judges.values() for sheet in parts] if study else []
+        files = [str(path.resolve()) for path in (store, *sheets)]
+        self.identity = hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
+        """Tells this server from one that takes its port for another review or study."""
         self._corpus_lock = threading.Lock() if model.corpus else nullcontext()  # one connection
         self._query = lru_cache(256)(self._make_query)  # a page and its definitions share one
         self._entries = {all: partial(model.entries, keep_all=all) for all in (False, True)}
@@ -111,7 +116,9 @@ async def _unless_gone(request: Request, future: Future[T]) -> T:
 
     result, left = asyncio.wrap_future(future), asyncio.create_task(gone())
     try:
-        await asyncio.wait([result, left], return_when=asyncio.FIRST_COMPLETED)
+        await asyncio.wait(
+            cast(list[asyncio.Future[Any]], [result, left]), return_when=asyncio.FIRST_COMPLETED
+        )
         if not result.done():
             raise ClientDisconnect
         return result.result()
@@ -121,7 +128,10 @@ async def _unless_gone(request: Request, future: Future[T]) -> T:
 
 
 async def _workbench(request: Request) -> Workbench:
-    return request.app.state.workbench
+    bench = request.app.state.workbench
+    if request.headers.get("x-workbench", bench.identity) != bench.identity:
+        raise HTTPException(412, "the workbench now has another review or study; reload the page")
+    return bench
 
 
 Bench = Annotated[Workbench, Depends(_workbench)]

@@ -28,8 +28,12 @@ export function warn(text) {
 const parse = async (response) =>
   new DOMParser().parseFromString(await response.text(), "text/html");
 
+/** Sent with each request, so that a page left open cannot write into another project's files. */
+export const { workbench } = document.body.dataset;
+
 export async function ask(address, options) {
-  const response = await fetch(address, options).catch(() => {
+  const headers = { ...options?.headers, "x-workbench": workbench };
+  const response = await fetch(address, { ...options, headers }).catch(() => {
     throw new Refusal("the workbench does not answer; check that it is running", 0);
   });
   if (response.ok) return response;
@@ -44,9 +48,9 @@ export async function ask(address, options) {
 export async function save(address, body, method = "POST") {
   const raw = body instanceof Blob;
   const headers = { "content-type": raw ? "text/plain" : "application/json" };
+  const options = { method, headers, body: raw ? body : JSON.stringify(body) };
   try {
-    const response = await ask(address, { method, headers, body: raw ? body : JSON.stringify(body) });
-    return await response.json();
+    return await (await ask(address, options)).json();
   } catch (error) {
     error.message = `${error.status ? "Not saved." : "Perhaps not saved."} ${error.message}`;
     throw error;
@@ -85,7 +89,8 @@ export function queue(action) {
 /** Call something every so often while the page is in view. It is tried again if it fails. */
 export function poll(action, pause) {
   const again = () => poll(action, pause);
-  setTimeout(() => (document.hidden ? again() : queue(() => action().catch(() => {})).then(again)), pause);
+  const attempt = () => document.hidden || action().catch(() => {});
+  setTimeout(() => queue(attempt).then(again), pause);
 }
 
 const typing = () =>

@@ -1,6 +1,6 @@
 // Deciding on one word's senses. What is shown is always what the server last read from the store.
 
-import { $, $$, ask, poll, queue, save, say, shortcuts, visit, warn } from "./page.js";
+import { $, $$, ask, poll, queue, save, say, shortcuts, visit, warn, workbench } from "./page.js";
 
 const word = () => $("#live").dataset;
 const senses = () => $$(".senses > li");
@@ -10,8 +10,8 @@ let edited = null; // the id of the sense in the editor, or null for a new one
 let basis; // the revision of it that the reviewer has seen
 
 // Each tab undoes its own changes, and no other's.
-const changes = JSON.parse(sessionStorage.getItem("changes") ?? "[]");
-const keepChanges = () => sessionStorage.setItem("changes", JSON.stringify(changes.slice(-500)));
+const changes = JSON.parse(sessionStorage.getItem(workbench) ?? "[]");
+const keepChanges = () => sessionStorage.setItem(workbench, JSON.stringify(changes.slice(-500)));
 
 function select(sense, focus = true) {
   for (const other of senses()) other.classList.toggle("current", other === sense);
