@@ -28,6 +28,7 @@ for _order, (_name, _module, _summary) in enumerate(
         ("train", "models", "Make a model with a newly trained definer."),
         ("evaluate", "evaluate", "Score definitions against a dictionary with BLEU."),
         ("study", "study", "Judge definitions blind, and analyse the labels."),
+        ("serve", "serve", "Explore, review and judge in the browser."),
         ("paper", "paper", "Rerun the paper's comparison, and draw its pictures."),
     ]
 ):
