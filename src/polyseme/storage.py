@@ -126,7 +126,10 @@ def _check_space(space: Space) -> None:
 def _map(path: Path, dtype: np.dtype[Any]) -> Any:
     """The one tensor of a safetensors file, which ends the file, left on disk until it is used."""
     with safe_open(path, "numpy") as file:
-        rows, columns = file.get_slice("vectors").get_shape()
+        stored = file.get_slice("vectors")
+        rows, columns = stored.get_shape()
+        if stored.get_dtype() != f"{dtype.kind.upper()}{8 * dtype.itemsize}":
+            raise ValueError(f"its vectors are not {dtype}")
     offset = path.stat().st_size - rows * columns * dtype.itemsize
     return np.asarray(np.memmap(path, dtype, "r", offset, (rows, columns)))
 
@@ -193,12 +196,14 @@ def work_folder(target: Path, run: object) -> Iterator[Path]:
     """Yield the folder of a run's checkpoints, and remove it once the run has finished.
 
     `run` is whatever JSON tells this run from another, whose checkpoints it must not resume.
+    The definer is written there too, and is no checkpoint.
     """
     work = target.with_name(f"{target.name}.partial")
     mark, described = work / "run.json", json.dumps(run, sort_keys=True)
 
     def begun() -> bool:
-        return any(path != mark for path in work.rglob("*") if path.is_file())
+        files = (path for path in work.rglob("*") if path.is_file())
+        return any(path != mark and work / DEFINER not in path.parents for path in files)
 
     if begun() and not (mark.is_file() and mark.read_text("utf-8") == described):
         raise ModelError(

@@ -1,12 +1,15 @@
 import gzip
 import io
+import re
+import sys
+import zlib
 
 import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from polyseme.corpus import files
+from polyseme.corpus import files, office
 from polyseme.corpus.files import read_documents
 from polyseme.corpus.markup import html_blocks, markdown_blocks
 from polyseme.corpus.plain import plain_blocks
@@ -220,3 +223,39 @@ def test_any_text_gives_sentences_within_its_lines(text):
         for sentence in sentences(reader(io.StringIO(text))):
             assert 1 <= sentence.line <= text.count("\n") + 1
             assert sentence.text == " ".join(sentence.text.split())
+
+
+@pytest.mark.parametrize(
+    ("reader", "before"),
+    [
+        (html_blocks, "<div>" * 300),
+        (html_blocks, f"<img src='{'x' * 11_000_000}'>"),
+        (html_blocks, "<html><body></body></html><html><body>"),
+        (markdown_blocks, "".join(f"{'  ' * depth}- item\n" for depth in range(40)) + "\n"),
+    ],
+    ids=["unclosed tags", "a large image", "joined pages", "a deep list"],
+)
+def test_no_text_is_lost_after_awkward_markup(reader, before):
+    assert clean_sentences(before + KEEL, reader) == [KEEL]
+
+
+def test_documents_past_a_limit_are_skipped_whole(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(office, "MAX_PDF_SECONDS", 0)
+    (tmp_path / "good.txt").write_text("The cafe\u0301 is on the deck of the boat.", "utf-8")
+    (tmp_path / "deep.html").write_text(f"<p>{KEEL}" + "<div>" * 3000)
+    (tmp_path / "deep.md").write_text(f"{KEEL}\n\n{'> ' * 200}{MAST}")
+    (tmp_path / "dense.txt.gz").write_bytes(gzip.compress(KEEL.encode() + b" " * (1 << 25)))
+    (tmp_path / "slow.pdf").write_bytes(pdf([KEEL]))
+    assert [s.text for _, s in read_documents(tmp_path)] == ["The café is on the deck of the boat."]
+    assert "skipped: 4 too large" in caplog.text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the limit is set only there")
+def test_a_pdf_that_exhausts_memory_ends_only_its_own_process(monkeypatch):
+    monkeypatch.setattr(office, "MAX_PDF_MEMORY", 100 << 20)
+    packed = zlib.compress(b" " * (120 << 20), 1)
+    head = b"<</Filter/FlateDecode/Length %d>>\nstream\n" % len(packed)
+    data = re.sub(rb"<</Length.*ET", lambda _: head + packed, pdf([KEEL]), flags=re.DOTALL)
+    assert [block.text for block in office.pdf_blocks(pdf([KEEL]))] == [KEEL]
+    with pytest.raises(InputError, match="out of memory"):
+        list(office.pdf_blocks(data))

@@ -115,3 +115,8 @@ values = st.recursive(
 def test_any_object_gives_glosses_or_a_message(data):
     with contextlib.suppress(InputError):
         assert all(gloss.word and gloss.text for gloss in read({"word": "bat"} | data))
+
+
+def test_half_an_emoji_is_replaced():
+    line = io.BytesIO(rb'{"word": "bat", "definition": "\ud83e\udd87 or \ud83e"}')
+    assert jsonl.read_jsonl(line, "d") == [Gloss("bat", "🦇 or ?")]

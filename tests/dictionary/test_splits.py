@@ -42,3 +42,11 @@ def test_a_text_in_validation_is_not_trained_on():
     splits = split(FILLER + [Gloss(word, "the same for all") for word in sorted(words(FILLER))])
     assert "the same for all" in {gloss.text for gloss in splits.validation}
     assert "the same for all" not in {gloss.text for gloss in splits.train}
+
+
+def test_a_phrase_is_excluded_as_vectors_spell_it(caplog):
+    glosses = [Gloss("ice cream", "a cold sweet"), Gloss("owl", "a bird"), Gloss("fox", "a dog")]
+    assert split(glosses, ["Ice_Cream"]).test == glosses[:1]
+    assert not caplog.messages
+    split(glosses, ["owl,noun"])
+    assert "'owl,noun'" in caplog.text

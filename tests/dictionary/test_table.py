@@ -125,3 +125,20 @@ def test_what_is_no_word_list(write, monkeypatch, content, message):
     for source in (path, "-"):
         with pytest.raises(InputError, match=message):
             read_words(source)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '"bat"\n"Paris, Texas"\n',
+        'Word,\nbat,\n"Paris, Texas",\n',
+        "My list\n\nNo.;Term\n1;bat\n2;Paris, Texas\n",
+    ],
+)
+def test_a_list_saved_by_a_spreadsheet(write, content):
+    assert read_words(write(content)) == ["bat", "Paris, Texas"]
+
+
+def test_a_plain_list_keeps_its_commas_and_has_no_header(tmp_path):
+    (tmp_path / "words.txt").write_text("word\nParis, Texas\n")
+    assert read_words(tmp_path / "words.txt") == ["word", "Paris, Texas"]

@@ -37,6 +37,8 @@ def test_a_table_is_grouped_by_word_and_keeps_empty_outputs(tmp_path):
         ('{"word": "bat", "definitions": ["a club"]}', "expected an object with 'text'"),
         ('{"word": "bat", "definitions": [{"text": null}]}', "'text' is missing"),
         ('{"word": "bat", "definitions": [{"text": "", "atoms": ["x"]}]}', "'atoms' has an item"),
+        ('{"word": "bat", "definitions": [{"text": "", "atoms": [-1]}]}', "'atoms' has an item"),
+        ('{"word": "bat", "definitions": [{"text": "", "weight": NaN}]}', "'weight' is not a fin"),
     ],
 )
 def test_faults_name_their_line(tmp_path, line, message):

@@ -1,14 +1,24 @@
 """The `polyseme` command: a thin layer over the library."""
 
+import _thread
 import logging
 import os
+import re
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TextIO
 
 from cyclopts import App, CycloptsError, Parameter
 
 from polyseme.errors import PolysemeError
 from polyseme.progress import log
+
+# How torch, the system, the loader of libraries and threads say it, each with its own error.
+_NO_MEMORY = re.compile(
+    "(?i)allocate memory|out of memory|bad_alloc|failed to map segment|can't start new thread"
+)
 
 app = App(
     name="polyseme",
@@ -41,21 +51,62 @@ def main(argv: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        status = app(argv, exit_on_error=False, print_error=False)
+        with _heeding_ctrl_c():
+            status = app(argv, exit_on_error=False, print_error=False)
         sys.stdout.flush()
         return status or 0
     except BrokenPipeError:  # the reader has what it wants, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
-    except (PolysemeError, CycloptsError) as error:
-        log.error("polyseme: %s", " ".join(str(error).splitlines()))
-        return 2
-    except OSError as error:
-        log.error(
-            "polyseme: %s", f"{error.filename}: {error.strerror}" if error.filename else error
-        )
-        return 2
     except KeyboardInterrupt:
         return 130
+    except Exception as error:
+        if (message := _explain(error)) is None:
+            raise
+        log.error("polyseme: %s", " ".join(message.splitlines()))
+        return 2
     finally:
         log.removeHandler(handler)
+        _settle(sys.stdout)
+        _settle(sys.stderr)
+
+
+@contextmanager
+def _heeding_ctrl_c() -> Iterator[None]:
+    """Repeat a Ctrl-C that Python ignored in a callback from C, as it does while numba compiles."""
+    usual, repeats = sys.unraisablehook, []
+
+    def hook(ignored: "sys.UnraisableHookArgs") -> None:
+        if ignored.exc_type is KeyboardInterrupt:
+            repeats.append(threading.Timer(0.05, _thread.interrupt_main))
+            repeats[-1].start()
+        else:
+            usual(ignored)
+
+    sys.unraisablehook = hook
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+        for repeat in repeats:
+            repeat.cancel()
+        if repeats:  # the callback that was cut short may have caused another error meanwhile
+            raise KeyboardInterrupt
+
+
+def _explain(error: Exception) -> str | None:
+    """The message for a fault of the input or of the machine. None for a fault of polyseme."""
+    if isinstance(error, PolysemeError | CycloptsError):
+        return str(error)
+    if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+        return "out of memory; use a smaller input or smaller settings, or a larger machine"
+    if isinstance(error, OSError):
+        return f"{error.filename or 'cannot go on'}: {error.strerror or error}"
+    return None
+
+
+def _settle(stream: TextIO) -> None:
+    """Drop what a full disk or a closed pipe refuses, or Python would complain again at exit."""
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -1,11 +1,19 @@
 """The prose of PDF and DOCX. A block's line is its page in a PDF, and its paragraph in a DOCX."""
 
+import json
 import re
+import subprocess
+import sys
 import unicodedata
 from collections.abc import Iterator
 from io import BytesIO
 
+from polyseme.corpus import pdf_text
 from polyseme.corpus.sentences import LABEL, Block
+from polyseme.unpacking import TooLargeError
+
+MAX_PDF_MEMORY = 1 << 30
+MAX_PDF_SECONDS = 600
 
 _BULLET = re.compile(r"[•◦▪‣\uf0b7*–-]\s+|\(?(?:\d{1,3}|[a-z])[.)]\s+")
 _BROKEN_WORD = re.compile("[\x02\ufffe]")  # PDFium's marks for a hyphen at the end of a line
@@ -13,16 +21,16 @@ _NOT_PROSE = re.compile(r"toc|code|macro|preformatted|verbatim|table of|index", 
 
 
 def pdf_blocks(data: bytes) -> Iterator[Block]:
-    from pypdfium2 import PdfDocument
-
-    document = PdfDocument(data)
+    command = [sys.executable, "-P", pdf_text.__file__, str(MAX_PDF_MEMORY)]
     try:
-        for number, page in enumerate(document, 1):
-            text = _BROKEN_WORD.sub("", page.get_textpage().get_text_range())
-            page.close()
-            yield from _page_blocks(unicodedata.normalize("NFKC", text), number)
-    finally:
-        document.close()
+        done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_PDF_SECONDS)
+    except subprocess.TimeoutExpired:
+        raise TooLargeError("PDFium ran out of time") from None
+    if done.returncode < 0:
+        raise TooLargeError("PDFium ran out of memory")
+    done.check_returncode()
+    for number, text in enumerate(json.loads(done.stdout), 1):
+        yield from _page_blocks(unicodedata.normalize("NFKC", _BROKEN_WORD.sub("", text)), number)
 
 
 def _page_blocks(text: str, page: int) -> Iterator[Block]:

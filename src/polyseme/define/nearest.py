@@ -12,6 +12,7 @@ from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Candidate
 from polyseme.storage import reading
+from polyseme.writing import write_file
 
 _FILE = "definitions.json"
 
@@ -21,6 +22,8 @@ _Definitions = Mapping[str, Mapping[str, str | None]]
 
 class NearestDefiner:
     def __init__(self, space: Space, definitions: _Definitions) -> None:
+        if not definitions:
+            raise ValueError("it holds no definition")
         self._vectors = space.vectors[[space.rows[word] for word in definitions]]
         self._candidates = [
             [Candidate(text, pos, None, 0.0) for text, pos in texts.items()]
@@ -43,4 +46,4 @@ def train(space: Space, splits: Splits, settings: TrainSettings, folder: Path, w
     for gloss in splits.train:
         texts = definitions.setdefault(space.words[space.row(gloss.word)], {})
         texts.setdefault(gloss.text, gloss.pos)
-    (folder / _FILE).write_text(json.dumps(definitions, ensure_ascii=False), "utf-8")
+    write_file(folder / _FILE, json.dumps(definitions, ensure_ascii=False))

@@ -37,11 +37,13 @@ def read_jsonl(file: IO[bytes], source: str) -> list[Gloss]:
 def read_objects(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:
     """The object on each filled line, with the line's number."""
     for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 1):
+        if len(line) > MAX_LINE_BYTES:
+            raise InputError(
+                f"{source}, line {number}: over {MAX_LINE_BYTES >> 20} MiB; put one entry on a line"
+            )
         if line.isspace():
             continue
         place = f"{source}, line {number}"
-        if len(line) > MAX_LINE_BYTES:
-            raise InputError(f"{place}: over {MAX_LINE_BYTES >> 20} MiB; put one entry on a line")
         try:
             text = line.decode("utf-8-sig")
         except UnicodeDecodeError:

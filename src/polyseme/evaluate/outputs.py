@@ -1,7 +1,6 @@
 """Reading what a system wrote: polyseme's JSONL, or a table of word and definition."""
 
 import io
-import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -11,6 +10,8 @@ from polyseme.dictionary.table import part_of_speech, read_glosses
 from polyseme.entries import Definition, Entry, Usage
 from polyseme.errors import InputError
 from polyseme.tables import read_text
+
+MAX_NUMBER = 1e15
 
 _REMEDY = "pass the output of define --format jsonl, or a table of word and definition"
 
@@ -82,8 +83,8 @@ def _field(data: Any, name: str, kind: Any, default: Any) -> Any:
 def _number(data: Any, name: str) -> float:
     # A study's key would take NaN, and refuse it only once the judges had done their work.
     value = _field(data, name, int | float, 0.0)
-    if not abs(value) <= sys.float_info.max:
-        raise ValueError(f"{name!r} is not a finite number")
+    if not abs(value) <= MAX_NUMBER:
+        raise ValueError(f"{name!r} is not a finite number of up to {MAX_NUMBER:.0e}")
     return float(value)
 
 

@@ -8,6 +8,7 @@ from dataclasses import astuple, fields
 from pathlib import Path
 
 from polyseme.errors import InputError
+from polyseme.evaluate.outputs import MAX_NUMBER
 from polyseme.evaluate.study.labels import ERROR_TYPES, WRONG, Labels, Output, Verdict
 from polyseme.evaluate.study.wording import split_pos
 from polyseme.tables import Cell, Record, read_records, write_table
@@ -80,7 +81,7 @@ def _parse_number(path: Path, record: Record, column: str) -> float | None:
     if not record[column]:
         return None
     number = _to_float(record[column])
-    if not math.isfinite(number):
+    if not abs(number) <= MAX_NUMBER:
         raise row_error(path, record, f"{column} is {record[column]!r}; use a number or nothing")
     return number
 
