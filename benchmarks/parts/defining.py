@@ -1,5 +1,6 @@
 """Many unseen words, beside the same model and prompts through `transformers.generate`."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -68,6 +69,22 @@ def best_peer(run: Run) -> Peer:
     return best
 
 
+def _agreement(peer: Peer, word: str) -> tuple[int, int]:
+    """How many candidates the peer shares with our own search over the same torch network."""
+    from polyseme.define.lm.cuda import TorchLlama
+    from polyseme.define.lm.generator import Generator
+
+    model = _model(peer)
+    network, tokenizer = model.definer.generator.model.float(), model.definer.generator.tokenizer
+    config = network.requires_grad_(False).config
+    own = Generator(TorchLlama(network), tokenizer, config.bos_token_id, config.vocab_size)
+    theirs, ours = (
+        {(found.sense, found.pos, found.text) for found in definer.propose([model.query(word)])[0]}
+        for definer in (model.definer, replace(model.definer, generator=own))
+    )
+    return len(ours & theirs), len(ours | theirs)
+
+
 def _total(costs: list[Cost]) -> Cost:
     seconds, processor, megabytes, entries = zip(*costs, strict=True)
     return Cost(sum(seconds), sum(processor), max(megabytes), [e for own in entries for e in own])
@@ -79,6 +96,9 @@ def _firsts(cost: Cost) -> list[list[str]]:
 
 def main(run: Run) -> None:
     peer, words = best_peer(run), run.draw(run.size(run.words, 2))
+    shared, written = apart(_agreement, peer, words[0])
+    say(f"In float32, it and polyseme's search agree on {shared} of {written} candidates.")
+    require(written and shared >= 0.9 * written, "the peer does not do the same job")
     our_blocks, their_blocks = [], []
     table("words", "polyseme", "transformers", "ratio")
     with process() as one, process() as other:
@@ -103,4 +123,7 @@ def main(run: Run) -> None:
     row("definitions a word", *(f"{count / len(words):.2f}" for count in counts), "", "")
     pairs = zip(_firsts(ours), _firsts(theirs), strict=True)
     same = sum(one == other for one, other in pairs)
-    say(f"The first definition is the same on both sides for {same / len(words):.0%} of the words.")
+    say(
+        f"The first definition is the same on both sides for {same / len(words):.0%} of the words; "
+        "each side rounds in its own way, and so breaks near ties differently."
+    )

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from itertools import count as numbers
 from statistics import median, quantiles
 
 import polyseme
@@ -51,9 +50,11 @@ def define(port: int, words: Sequence[str], clients: int) -> float:
 
 
 def browse(port: int, words: Iterator[str], more: Callable[[int], bool]) -> Times:
-    """The times of the pages that need no network. No word or atom is asked for twice."""
+    """The times of the pages that need no network. No word is asked for twice."""
     times, space = defaultdict(list), polyseme.load(cache=False).space
-    for turn in numbers():
+    turns = 0
+    while turns < 2 or more(turns):
+        turns += 1
         for name, path in {
             "/word/WORD": f"/word/{next(words)}",
             "/api/word/WORD": f"/api/word/{next(words)}",
@@ -62,8 +63,7 @@ def browse(port: int, words: Iterator[str], more: Callable[[int], bool]) -> Time
         }.items():
             times[name].append(timed(fetch, port, path).seconds)
             time.sleep(PAUSE)
-        if not more(turn + 1) and turn:
-            return times
+    return times
 
 
 def _spread(seconds: list[float]) -> str:

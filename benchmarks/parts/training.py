@@ -1,6 +1,5 @@
 """`train` for each kind of definer, and what the trained models are used for."""
 
-import polyseme
 from benchmarks.inputs import Run
 from benchmarks.measure import apart, command, require
 from benchmarks.parts.features import define, library
@@ -11,7 +10,7 @@ def main(run: Run) -> None:
     table("work", "input", "library, loaded", "command, whole process")
     models, words = {}, run.defined(run.size(2000, 40))
     for definer, counts, flags in (
-        ("lm", run.size((20, 200), (4,)), ()),
+        ("lm", run.size((20, 200), (20,)), ()),
         ("gs", run.size((200, 2000), (40,)), ("--lstm.epochs", 1)),
         ("ne", (len(words),), ()),
     ):
@@ -29,11 +28,9 @@ def main(run: Run) -> None:
     picture = "--model", models["gs"], "--out", run.path("picture.png")
     row("`paper gates`", "1 word", "", command("paper", "gates", words[0], *picture))
     # The nearest-word definer costs next to nothing, so this shows the job's own time and memory.
-    everything = polyseme.load(cache=False).space.words
-    for count in run.size((len(everything) // 10, len(everything)), (20,)):
-        some = "--input", run.written("words.txt", everything[:count])
-        given = ("--vocabulary",) if count == len(everything) else some
+    for count in run.size((1000, 10_000), (20,)):
         output = run.path("entries.jsonl")
-        cost = command("define", *given, "--no-cache", "--model", models["ne"], "--output", output)
-        require(len(output.read_bytes().splitlines()) > 0.9 * count, "the job left words out")
-        row(f"`define {given[0]} --output` with that `ne`", f"{count:,} words", "", cost)
+        given = "--input", run.written("words.txt", run.draw(count)), "--output", output
+        cost = command("define", *given, "--no-cache", "--model", models["ne"])
+        require(len(output.read_bytes().splitlines()) == count, "the job left words out")
+        row("`define --input --output` with that `ne`", f"{count:,} words", "", cost)
