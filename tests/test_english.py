@@ -62,6 +62,24 @@ def test_a_context_chooses_the_sense(english):
     assert says(entry.to_dict()["definitions"][0], "drink", "beverage", "liquid", "tea")
 
 
+def test_a_context_credits_the_atom_of_its_sense(english):
+    entry = english.define("bat", context="The bat hung from the roof of the cave.")
+    (animal,) = (sense for sense in english.senses("bat") if "roost" in sense.neighbors)
+    assert entry.definitions[0].atoms == (animal.atom,)
+
+
+def test_bytes_that_are_not_text_are_refused(english):
+    with pytest.raises(polyseme.InputError, match="not UTF-8"):
+        english.define("bat", context="a bat \udcff flew")
+    with pytest.raises(polyseme.UnknownWordError):
+        english.define("b\udcfft", context="a bat flew")
+
+
+def test_an_entry_does_not_depend_on_its_batch():
+    model, words = polyseme.load(cache=False), ["violin", "mole", "scale"]
+    assert list(model.define_many(words))[1] == model.define("mole")
+
+
 def test_no_network_sees_a_hidden_word(english, monkeypatch):
     seen = []
     for kind, name in ((Generator, "_ids"), (Encoder, "embed")):

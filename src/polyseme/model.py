@@ -13,11 +13,13 @@ from numpy.typing import ArrayLike
 
 from polyseme import identity, results, storage
 from polyseme.atoms.space import Space
+from polyseme.atoms.usages import credited
 from polyseme.define import KINDS, Definer, Query, definer_module
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits, with_vectors
 from polyseme.entries import Entry, Gloss, Sense
 from polyseme.errors import InputError, ModelError, UnknownWordError
+from polyseme.kernels.threads import cores
 from polyseme.progress import log
 from polyseme.queries import unknown_word, vector_query, word_query
 from polyseme.select import select
@@ -25,7 +27,6 @@ from polyseme.select import select
 if TYPE_CHECKING:
     from polyseme.corpus import Corpus
 
-_BATCH = {"lm": 8, "lstm": 128, "nearest": 128}  # words
 _TRAINED_ON = "trained-on.txt"
 
 
@@ -80,7 +81,9 @@ class Model:
     @property
     def batch_size(self) -> int:
         """How many words the definer is best given at once."""
-        return _BATCH[KINDS[self.manifest.definer]]
+        if KINDS[self.manifest.definer] != "lm":
+            return 128
+        return min(max(8, 4 * cores()), 32)  # a word in hand takes about 25 MB
 
     def digest(self) -> str:
         """A hash of the space and the definer, the same for a copy on another machine."""
@@ -228,11 +231,13 @@ class Model:
             results.keep(dict(zip(keys, entries, strict=True)))
 
     def _make(self, queries: Sequence[Query], keep_all: bool) -> list[Entry]:
-        kind = KINDS[self.manifest.definer]
-        return [
-            Entry(query.word, select(kind, query, candidates, keep_all), self._base_form(query))
-            for query, candidates in zip(queries, self.definer.propose(queries), strict=True)
-        ]
+        kind, entries = KINDS[self.manifest.definer], []
+        for query, candidates in zip(queries, self.definer.propose(queries), strict=True):
+            chosen = select(kind, query, candidates, keep_all)
+            if kind == "lm" and query.word and query.one_sense:
+                chosen = tuple(credited(self.space, query.word, each) for each in chosen)
+            entries.append(Entry(query.word, chosen, self._base_form(query)))
+        return entries
 
     def _base_form(self, query: Query) -> str | None:
         if query.word not in self.space.rows:

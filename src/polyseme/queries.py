@@ -1,5 +1,6 @@
 """Gathering what a definer reads: a vector, its senses and any sentences that use the word."""
 
+import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,7 @@ MAX_WORD = 100  # characters
 MAX_CONTEXT = 1000
 SUGGESTED = 100
 """So many of a list's unknown words get near spellings: each search reads the whole vocabulary."""
+_UNDECODED = re.compile("[\ud800-\udfff]")  # how Python hands over bytes that are not UTF-8
 
 
 def word_query(
@@ -32,7 +34,7 @@ def word_query(
 ) -> Query | None:
     """The query for a word, if it has a vector, a context, or sentences in the corpus."""
     check_context(context, hide_word)
-    if len(word) > MAX_WORD:
+    if len(word) > MAX_WORD or _UNDECODED.search(word):
         return None
     usages = _usages(corpus, word, context)
     field = corpus.field if corpus else None
@@ -57,6 +59,8 @@ def check_context(context: str | None, hide_word: bool) -> None:
         return
     if not 0 < len(context.strip()) <= MAX_CONTEXT:
         raise InputError(f"give a context of one sentence, up to {MAX_CONTEXT:,} characters")
+    if _UNDECODED.search(context):
+        raise InputError("the context is not UTF-8 text; convert it")
     if hide_word:
         raise InputError("a context shows the word, so it cannot go with hiding the word")
 

@@ -31,7 +31,7 @@ _WORDS = "words.json"
 _ARRAYS = "space.safetensors"
 _VECTORS = "vectors.safetensors"
 _CONTENTS = {MANIFEST, DEFINER, CORPUS, _WORDS, _ARRAYS, _VECTORS}
-_DAMAGE = (OSError, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
+_DAMAGE = (OSError, EOFError, ValueError, LookupError, TypeError, AttributeError, RuntimeError)
 _HALVED = ("atoms", "code_weights", "norms")  # float16 in a model with packed vectors
 _FIELDS = [f.name for f in fields(Space) if f.name not in ("words", "vectors", "fingerprint")]
 

@@ -25,8 +25,8 @@ def spawn():
 
     def start(*arguments, setup="", **options):
         script = (
-            "import sys, polyseme.model; from polyseme.cli import main\n"
-            f"polyseme.model._BATCH['nearest'] = 4\n{setup}\nsys.exit(main())"
+            "import sys, polyseme; from polyseme.cli import main\n"
+            f"polyseme.Model.batch_size = 4\n{setup}\nsys.exit(main())"
         )
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
         line = [sys.executable, "-c", script, *map(str, arguments)]

@@ -51,7 +51,7 @@ def asked(monkeypatch):
         return propose(self, batch)
 
     monkeypatch.setattr(NearestDefiner, "propose", spy)
-    monkeypatch.setitem(polyseme.model._BATCH, "nearest", 4)
+    monkeypatch.setattr(polyseme.Model, "batch_size", 4)
     return words
 
 
@@ -167,7 +167,7 @@ def test_another_corpus_is_another_model(command, tmp_path, monkeypatch):
         return [polyseme.Entry(query.word, ()) for query in batch]
 
     monkeypatch.setattr(polyseme.Model, "_make", make)
-    monkeypatch.setitem(polyseme.model._BATCH, "lm", 1)
+    monkeypatch.setattr(polyseme.Model, "batch_size", 1)
     line = ["define", "levain", "dough", "--model", tmp_path / "m", "--output", tmp_path / "a.csv"]
     for when, message in (("evening", "Stopped after 1"), ("morning", "with another model (")):
         (tmp_path / "a.md").write_text(f"Feed the levain in the {when} before you mix the dough.")

@@ -102,11 +102,26 @@ def test_clients_in_a_loop_stay_in_one_batch(monkeypatch):
         sizes.append(len(queries))
         return queries
 
+    def client(number):
+        with queue.arriving():
+            all_here.wait(30)
+            first = queue.submit(work, number)
+        return [first.result(), *(queue.submit(work, number).result() for _ in range(2))]
+
+    all_here = threading.Barrier(8)
     with ThreadPoolExecutor(8) as pool:
-        answers = pool.map(lambda n: [queue.submit(work, n).result() for _ in range(3)], range(8))
+        answers = pool.map(client, range(8))
         assert list(answers) == [[n] * 3 for n in range(8)]
     queue.close()
     assert sizes == [8, 8, 8]
+
+
+def test_a_lone_client_waits_for_nobody(monkeypatch):
+    monkeypatch.setattr(batcher, "LINGER", 300)
+    monkeypatch.setattr(batcher, "MAX_GATHER", 300)
+    queue = Batcher()
+    assert [queue.submit(list, n).result(30) for n in range(2)] == [0, 1]
+    queue.close()
 
 
 def test_one_querys_fault_spares_its_batch(monkeypatch):

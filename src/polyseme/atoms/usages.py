@@ -8,7 +8,7 @@ import numpy as np
 from polyseme.atoms.leads import FAINT_PULL, Lead
 from polyseme.atoms.senses import Neighborhood
 from polyseme.atoms.space import Space, unit
-from polyseme.entries import Floats, Sense, Usage
+from polyseme.entries import Definition, Floats, Sense, Usage
 from polyseme.words import content_words, stem
 
 SHOWN = 3
@@ -39,6 +39,18 @@ def with_usages(
         replace(sense, usages=tuple(usages[i] for i in np.flatnonzero(owners == place)[:SHOWN]))
         for place, sense in enumerate(senses)
     )
+
+
+def credited(space: Space, word: str, definition: Definition) -> Definition:
+    """A definition from one sentence, with that atom of the word which its text lies nearest to.
+
+    A single sentence says too little about the atom: it mostly points to the commonest sense.
+    """
+    if (row := space.find(word)) is None or not len(space.sense_atoms(row)[0]):
+        return definition
+    atoms, weights = space.sense_atoms(row)
+    best = (space.atoms[atoms] @ contexts(space, word, [Usage(definition.text)])[0]).argmax()
+    return replace(definition, atoms=(int(atoms[best]),), weight=round(float(weights[best]), 4))
 
 
 def usage_leads(

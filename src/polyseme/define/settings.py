@@ -6,6 +6,7 @@ from typing import Literal
 from polyseme.define.lm.settings import AdapterSettings
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.errors import InputError
+from polyseme.ranges import MAX_SEED, check_ranges
 
 DefinerName = Literal["lm", "gs", "stgs", "heu", "w2def", "random", "ne"]
 
@@ -22,5 +23,6 @@ class TrainSettings:
     lstm: LstmSettings = field(default_factory=LstmSettings)
 
     def __post_init__(self) -> None:
+        check_ranges(self, seed=(0, MAX_SEED))
         if self.max_minutes is not None and not self.max_minutes > 0:
             raise InputError(f"max_minutes must be more than 0, not {self.max_minutes}")

@@ -17,7 +17,8 @@ T = TypeVar("T")
 BATCH = 8
 MAX_QUEUE = 64
 LINGER = 0.02
-"""Seconds to wait for one more request. Clients that were just answered are back within it."""
+"""Seconds to wait for one more request, when several clients are at work. Those that were just
+answered are back within it."""
 MAX_GATHER = 0.3
 """Seconds that a batch may wait in all, while requests keep arriving."""
 LULL = 0.3
@@ -42,7 +43,7 @@ class Batcher:
         self._background = background
         self._queue: list[_Job] = []
         self._changed = threading.Condition()
-        self._arriving = 0
+        self._arriving = self._last_size = 0
         self._last_request = 0.0
         self._woken = self._closed = False
         self._thread = threading.Thread(target=self._run, name="polyseme-model", daemon=True)
@@ -132,10 +133,12 @@ class Batcher:
     def _gather(self) -> list[_Job]:
         deadline = time.monotonic() + MAX_GATHER
         while 0 < len(self._queue) < BATCH and time.monotonic() < deadline:
-            if not self._changed.wait(LINGER) and not self._arriving:
+            alone = len(self._queue) == 1 and self._last_size <= 1 and not self._arriving
+            if alone or not (self._changed.wait(LINGER) or self._arriving):
                 break
         batch = [job for job in self._queue if job.work == self._queue[0].work][:BATCH]
         self._queue = [job for job in self._queue if job not in batch]
+        self._last_size = len(batch)
         return batch
 
 

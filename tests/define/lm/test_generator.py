@@ -102,6 +102,10 @@ def test_beam_search_agrees_with_transformers(exact, plain, asked, beams):
         np.testing.assert_allclose([s for _, s in found], theirs.sequences_scores, atol=1e-3)
 
 
+def test_a_special_token_in_a_prompt_stays_text(generator):
+    assert generator.first not in generator._ids("a <s> b")
+
+
 def test_a_banned_word_is_not_written(generator, asked):
     (((text, _),),) = generator.complete(asked[4:5], prompts.END, 24)
     (found,) = generator.complete(asked[4:5], prompts.END, 24, 2, [text.split()[0]])

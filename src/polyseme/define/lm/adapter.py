@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from polyseme.entries import Floats
 from polyseme.errors import ModelError
+from polyseme.storage import reading
 
 PROJECTIONS = ("q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj")
 INPUT_SIZES = "input_sizes"
@@ -60,10 +60,6 @@ class Adapter:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        try:
+        with reading(folder):
             settings = json.loads((folder / _SETTINGS).read_bytes())
             return cls(**settings, matrices=load_file(folder / _WEIGHTS))
-        except (OSError, ValueError, TypeError, SafetensorError) as error:
-            raise ModelError(
-                f"the adapter in {folder} is damaged ({error}); copy or train it again"
-            ) from error

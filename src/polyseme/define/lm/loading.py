@@ -49,4 +49,5 @@ def _on_cuda(adapter: Adapter) -> Generator:
 
 
 def _generator(network: Network, tokenizer: Tokenizer, config: dict[str, Any]) -> Generator:
+    tokenizer.encode_special_tokens = True  # so that `<|im_end|>` in a sentence stays text
     return Generator(network, tokenizer, config["bos_token_id"], config["vocab_size"])

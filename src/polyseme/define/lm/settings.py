@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from polyseme.errors import InputError
+from polyseme.ranges import check_ranges
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +23,12 @@ class AdapterSettings:
     """About how many tokens make one step."""
 
     def __post_init__(self) -> None:
-        for name in ("examples", "rank", "layers", "learning_rate", "batch_tokens"):
-            if not getattr(self, name) > 0:
-                raise InputError(f"lm.{name} must be more than 0, not {getattr(self, name)}")
+        check_ranges(
+            self,
+            "lm.",
+            examples=(1, 10_000_000),
+            rank=(1, 1024),
+            layers=(1, 1024),
+            learning_rate=(1e-9, 1),
+            batch_tokens=(1, 65_536),
+        )

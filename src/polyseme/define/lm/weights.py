@@ -2,39 +2,31 @@
 
 import json
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
 from polyseme.define.lm.hub import Pretrained
-from polyseme.errors import ModelError
 from polyseme.kernels.int8 import Matrices
+from polyseme.storage import reading
+
+_REMEDY = "delete it and run again"
 
 
 class Weights:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        with self._reading():
+        with reading(self._folder, _REMEDY):
             self.config = json.loads((folder / "config.json").read_bytes())
 
-    @contextmanager
-    def _reading(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:  # tokenizers raises the base class
-            raise ModelError(
-                f"{self._folder} is damaged ({error}); delete it and run again"
-            ) from error
-
     def tokenizer(self) -> Tokenizer:
-        with self._reading():
-            return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        with reading(self._folder, _REMEDY):
+            return Tokenizer.from_buffer((self._folder / "tokenizer.json").read_bytes())
 
     def array(self, name: str) -> np.ndarray:
-        with self._reading():
+        with reading(self._folder, _REMEDY):
             return np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
 
     def matrices(self, name: str) -> Matrices:

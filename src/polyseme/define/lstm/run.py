@@ -24,7 +24,6 @@ from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
 from polyseme.progress import log, progress
-from polyseme.ranges import MAX_SEED, check_ranges
 from polyseme.storage import reading
 from polyseme.writing import whole_file, write_file
 
@@ -77,7 +76,6 @@ def shuffle_definitions(glosses: Sequence[Gloss], seed: int) -> list[Gloss]:
 def train_network(
     space: Space, splits: Splits, settings: TrainSettings, folder: Path, work: Path
 ) -> None:
-    check_ranges(settings, seed=(0, MAX_SEED))
     glosses = usable(splits.train, settings.lstm, "training")
     held_back = usable(splits.validation, settings.lstm, "validation")
     if settings.definer == "random":
