@@ -1,8 +1,8 @@
 """`build --corpus`, beside gensim's training alone and beside a tenth of the text.
 
-gensim reads the very tokens that polyseme trains on, from a file, with the same settings. The same
-training has been seen to take longer in a process of its own than inside the build, so both are
-timed, and the faster is the peer.
+gensim reads the very tokens that polyseme trains on, from a file, with the same settings. On a
+virtual machine the speed of its threads can change by half from one minute to the next, so its
+training is timed both inside the build and alone, and the faster is the peer.
 """
 
 import shutil
