@@ -142,8 +142,7 @@ class Encoder:
 def save(folder: Path, precision: str) -> None:
     """Write both networks, with the adapter merged, so that loading has nothing to convert."""
     from polyseme.define.lm.cuda import merged_model
-    from polyseme.define.lm.encoder import ENCODER
-    from polyseme.define.lm.hub import fetch
+    from polyseme.define.lm.hub import ENCODER, fetch
 
     adapter, dtype = Adapter.load(polyseme.load().definer_folder), getattr(torch, precision)
     base, encoder = fetch(adapter.base, adapter.revision), fetch(*ENCODER)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import subprocess
 import sys
 
@@ -73,6 +74,20 @@ def test_bytes_that_are_not_text_are_refused(english):
         english.define("bat", context="a bat \udcff flew")
     with pytest.raises(polyseme.UnknownWordError):
         english.define("b\udcfft", context="a bat flew")
+
+
+def test_new_kernels_give_what_those_from_the_disk_do(tmp_path):
+    script = (
+        "import polyseme; model = polyseme.load(cache=False);"
+        "print(model.definer.propose([model.query('violin')]))"
+    )
+    fresh = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    first, second = (
+        subprocess.check_output([sys.executable, "-c", script], env=fresh) for _ in range(2)
+    )
+    assert b"likelihood" in first
+    assert first == second
+    assert list(tmp_path.rglob("*.nbc"))
 
 
 def test_an_entry_does_not_depend_on_its_batch():

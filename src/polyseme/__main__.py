@@ -1,5 +1,5 @@
 """`python -m polyseme`."""
 
-from polyseme.cli import main
+from polyseme.cli import run
 
-raise SystemExit(main())
+raise SystemExit(run())

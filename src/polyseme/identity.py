@@ -12,6 +12,7 @@ import numpy as np
 
 from polyseme.atoms.space import Space
 from polyseme.define import KINDS, Kind
+from polyseme.define.lm.hub import ENCODER, local_stamp
 from polyseme.errors import ModelError
 
 _PACKAGE = Path(__file__).parent
@@ -71,21 +72,16 @@ def space_digest(space: Space) -> str:
 
 def machine_digest(definer: str, folder: Path) -> str:
     """What may differ between machines with one model and one polyseme."""
-    libraries = [
-        [d.version for d in metadata.distributions(name=n)] for n in _LIBRARIES[KINDS[definer]]
-    ]
-    return digest(libraries, os.environ.get("POLYSEME_DEVICE", "cpu"), _local_base(folder))
+    names, device = _LIBRARIES[KINDS[definer]], os.environ.get("POLYSEME_DEVICE", "cpu")
+    names += () if device == "cpu" else ("torch", "transformers")
+    libraries = [[found.version for found in metadata.distributions(name=n)] for n in names]
+    return digest(libraries, device, _local_networks(folder))
 
 
-def _local_base(folder: Path) -> list[int]:
-    """When the language model under an adapter was written, if no revision pins it."""
+def _local_networks(folder: Path) -> list[object]:
+    """The files of the language model and the encoder, where a local folder gives them."""
     try:
-        adapter = json.loads((folder / "adapter.json").read_bytes())
-        if adapter["revision"]:
-            return []
-        from polyseme.define.lm.hub import local_folder
-
-        base = local_folder(adapter["base"])
-        return [path.stat().st_mtime_ns for path in sorted(base.iterdir())] if base else []
+        base = json.loads((folder / "adapter.json").read_bytes())["base"]
+        return [local_stamp(base), local_stamp(ENCODER[0])]
     except (OSError, ValueError, KeyError, TypeError):  # another definer, or one that will not load
         return []

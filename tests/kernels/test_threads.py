@@ -38,5 +38,5 @@ def test_an_error_reaches_the_caller_and_stops_the_other_work(monkeypatch):
         finished.append(number)
 
     with pytest.raises(ZeroDivisionError):
-        spread(work, [0, 1])
+        spread(work, [1, 0])
     assert not finished

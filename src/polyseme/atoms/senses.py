@@ -26,7 +26,8 @@ class Neighborhood:
     def __init__(self, space: Space, word: str | None, centres: Floats) -> None:
         """`centres` [form, dimension] has the vector, and maybe those of the word's inflections."""
         self.space = space
-        self.rows = largest(np.max([space.common @ centre for centre in centres], axis=0), _REACH)
+        # vecdot keeps to one thread. Those of `@` spin, which is very slow on busy cores.
+        self.rows = largest(np.vecdot(space.common[:, None], centres).max(axis=1), _REACH)
         self.vectors = space.common[self.rows]
         self._penalties = np.zeros(len(self.rows), np.float32)
         self._stems: set[str] = set()
@@ -45,13 +46,13 @@ class Neighborhood:
 
     def avoid(self, direction: Floats) -> None:
         """Hold back the words that lie in a direction, so that later senses show something new."""
-        closeness = self.vectors @ direction - _UNRELATED
+        closeness = np.vecdot(self.vectors, direction) - _UNRELATED
         self._penalties = np.maximum(self._penalties, _AVOIDANCE * closeness)
 
     def near(self, direction: Floats) -> tuple[str, ...]:
         """The distinct base forms that lie farthest in a direction."""
         found: dict[str, str] = {}
-        scores = self.vectors @ direction - self._penalties
+        scores = np.vecdot(self.vectors, direction) - self._penalties
         for row in self.rows[largest(scores, _SHORTLIST)].tolist():
             if self.telling(near := self.space.base_form(row)):
                 found.setdefault(stem(near), near)

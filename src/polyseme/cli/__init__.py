@@ -1,6 +1,7 @@
 """The `polyseme` command: a thin layer over the library."""
 
 import _thread
+import gc
 import logging
 import os
 import re
@@ -43,6 +44,17 @@ for _order, (_name, _module, _summary) in enumerate(
     ]
 ):
     app.command(f"polyseme.cli.{_module}:{_name}", name=_name, help=_summary, sort_key=_order)
+
+
+def run() -> int:
+    """`main`, for a process that does nothing else."""
+    # Importing numba makes a great many objects that live to the end. Looking through them for
+    # garbage, then and at exit, would be a sixth of one word's time.
+    gc.set_threshold(100_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -7,13 +7,27 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
 TARGET: tuple[str, str, str] = cpu_target.target_context.codegen().magic_tuple()
 """The system, the processor and its features."""
 
 _SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
 _STAMP = f"{zlib.crc32(repr([TARGET, _SOURCES]).encode()):08x}"
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        # numba would first import all that it needs to compile, which is a fifth of one word's
+        # time. Code that is compiled already needs only the allocator.
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):  # a full disk
+            super().save_overload(sig, data)
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -23,7 +37,11 @@ def kernel(function: Callable[..., Any]) -> Any:
     """
     # numba sees a change to a function's own file, but not to the files of those that it calls.
     function.__qualname__ += f"_{_STAMP}"
-    compiled = numba.njit(function, nogil=True, fastmath=True, error_model="numpy")
+    # Unless inlined, a kernel has several copies that round differently, and the one that is
+    # loaded first serves all its callers.
+    compiled = numba.njit(
+        function, nogil=True, fastmath=True, error_model="numpy", forceinline=True
+    )
     with suppress(RuntimeError):  # no folder can be written, so each process compiles anew
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return compiled

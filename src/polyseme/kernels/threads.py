@@ -3,8 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import nullcontext
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from typing import TypeVar
 
@@ -30,6 +30,11 @@ def _blas() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
 
 
+def without_blas_threads() -> AbstractContextManager[object]:
+    """BLAS's threads compete with ours, and waking them takes longer than a small product."""
+    return nullcontext() if hasattr(_here, "part") else _blas().limit(limits=1)
+
+
 def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """The result of `work` for each item. As items finish, the others get their cores.
 
@@ -37,7 +42,8 @@ def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
     """
     threads, unfinished, stopped = cores(), list(items), threading.Event()
     if min(threads, len(items)) < 2:
-        return [work(item) for item in items]
+        with without_blas_threads():
+            return [work(item) for item in items]
 
     def part() -> int:
         if stopped.is_set():
@@ -50,13 +56,15 @@ def spread(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
         unfinished.pop()
         return result
 
-    # BLAS's own threads would compete.
-    limit = nullcontext() if hasattr(_here, "part") else _blas().limit(limits=1)
-    with limit, ThreadPoolExecutor(threads) as pool:
+    with without_blas_threads(), ThreadPoolExecutor(threads) as pool:
         try:
-            return list(pool.map(run, items))
+            futures = [pool.submit(run, item) for item in items]
+            for future in as_completed(futures):
+                future.result()
+            return [future.result() for future in futures]
         finally:
             stopped.set()
+            pool.shutdown(wait=False, cancel_futures=True)
 
 
 def shares(items: Sequence[T], count: int) -> list[Sequence[T]]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from polyseme.define import Kind, Query
 from polyseme.entries import Candidate, Definition
+from polyseme.kernels.threads import without_blas_threads
 from polyseme.select import merge, rank
 
 
@@ -16,7 +17,8 @@ def select(
     elif kind == "lstm":
         chosen = merge.merge_by_bleu(candidates)
     else:
-        chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
+        with without_blas_threads():
+            chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
     if query.usages:  # whose confidence is that this is the sense which the sentences use
         chosen.sort(key=lambda definition: -definition.confidence)
     return tuple(chosen[:1] if query.one_sense and not keep_all else chosen)

@@ -8,10 +8,10 @@ import torch
 from transformers import AutoModel
 
 import polyseme
-from polyseme.define.lm import prompts, tree
+from polyseme.define.lm import prompts
 from polyseme.define.lm.cuda import TorchLlama, merged_model
-from polyseme.define.lm.encoder import ENCODER, load_encoder
-from polyseme.define.lm.hub import fetch
+from polyseme.define.lm.encoder import load_encoder
+from polyseme.define.lm.hub import ENCODER, fetch
 from polyseme.define.lm.loading import load_generator
 
 NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
@@ -117,9 +117,14 @@ def test_a_result_depends_on_neither_the_batch_nor_the_threads(generator, asked,
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     alone = [generator.complete([prompt], prompts.END, 24, 2)[0] for prompt in asked]
     monkeypatch.setenv("OMP_NUM_THREADS", "3")
-    monkeypatch.setattr(tree, "_FIRST_SLOTS", 1)  # so that the memory must grow
     monkeypatch.setattr(generator.network, "chunk", 7)
     assert generator.complete(asked, prompts.END, 24, 2) == alone
+
+
+def test_what_was_read_survives_the_growth_of_the_memory(generator):
+    remembering, choices = generator.remembering(), [" noun", " verb"]
+    for prompt in (" fox", " fox" + " owl mole" * 9):
+        assert (remembering.choose([prompt], choices) == generator.choose([prompt], choices)).all()
 
 
 def test_a_shared_prefix_is_read_once(generator, monkeypatch):

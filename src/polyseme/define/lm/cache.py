@@ -1,13 +1,14 @@
 """Converted models in the user's cache: made once, then used with no network."""
 
 import hashlib
+import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from safetensors import SafetensorError
 
-from polyseme.define.lm.hub import Pretrained, fetch, local_folder
+from polyseme.define.lm.hub import Pretrained, fetch, local_stamp
 from polyseme.errors import ModelError
 from polyseme.progress import log
 from polyseme.storage import cache_folder
@@ -19,9 +20,7 @@ def converted(
     name: str, revision: str, variant: str, convert: Callable[[Pretrained, Path], None]
 ) -> Path:
     """The folder of a converted model. `variant` tells apart conversions of one revision."""
-    identity = [_RECIPE, name, revision, variant]
-    if not revision and (source := local_folder(name)):  # a folder's files can change in place
-        identity += [(p.name, p.stat().st_mtime_ns) for p in sorted(source.glob("*.safetensors"))]
+    identity = [_RECIPE, name, revision, variant, *local_stamp(name)]
     root = cache_folder()
     folder = root / f"{Path(name).name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
     if folder.is_dir():
@@ -34,12 +33,7 @@ def converted(
         # for it, and makes it safe to clear what a killed one left.
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
-                base, partial = fetch(name, revision), Path(f"{folder}.partial")
-                log.info("Preparing %s, which happens once", name)
-                shutil.rmtree(partial, ignore_errors=True)
-                partial.mkdir()
-                convert(base, partial)
-                partial.rename(folder)
+                _prepare(fetch(name, revision), convert, folder)
     except OSError as error:
         raise ModelError(
             f"cannot write the cache {root} ({error.strerror or error}); "
@@ -48,3 +42,18 @@ def converted(
     except (SafetensorError, KeyError, ValueError) as error:
         raise ModelError(f"the files of {name} are damaged ({error}); fetch them again") from error
     return folder
+
+
+def _prepare(base: Pretrained, convert: Callable[[Pretrained, Path], None], folder: Path) -> None:
+    log.info("Preparing %s, which happens once", base.name)
+    partial = Path(f"{folder}.partial")
+    shutil.rmtree(partial, ignore_errors=True)
+    try:
+        partial.mkdir()
+        convert(base, partial)
+        for path in partial.iterdir():
+            with path.open("ab") as file:
+                os.fsync(file.fileno())
+        partial.rename(folder)
+    finally:
+        shutil.rmtree(partial, ignore_errors=True)

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 from safetensors import safe_open
 
+from polyseme.define.lm import prompts
 from polyseme.define.lm.adapter import Adapter
 from polyseme.define.lm.hub import Pretrained
 from polyseme.define.lm.weights import save_weights
-from polyseme.entries import Floats
+from polyseme.entries import PARTS_OF_SPEECH, Floats
 from polyseme.errors import ModelError
 from polyseme.kernels.int8 import pack
 
@@ -26,9 +27,17 @@ def check_llama(base: Pretrained) -> None:
         or rope.get("rope_type", rope.get("type", "default")) != "default"
         or any(config.get(key) for key in ("attention_bias", "mlp_bias", "quantization_config"))
         or size % 8
+        or config["num_attention_heads"] % config.get("num_key_value_heads", 1)
         or (config.get("head_dim") or size) != size
     ):
         raise ModelError(f"{base.name} is not a plain Llama model; choose one such as SmolLM2")
+    marks = [*map(prompts.label, (*PARTS_OF_SPEECH, None)), prompts.NO_SENSE, prompts.END]
+    ids = [base.tokenizer.encode(mark, add_special_tokens=False).ids for mark in marks]
+    if any(len(own) != 1 for own in ids) or not isinstance(config.get("bos_token_id"), int):
+        raise ModelError(
+            f"{base.name} lacks a token to start a text, or single tokens for a line end and for "
+            "the parts of speech; choose a model such as SmolLM2"
+        )
 
 
 def convert_llama(base: Pretrained, adapter: Adapter, folder: Path) -> None:

@@ -9,15 +9,15 @@ import numpy as np
 from polyseme.atoms.space import unit
 from polyseme.define.lm.cache import converted
 from polyseme.define.lm.convert import convert_encoder
+from polyseme.define.lm.hub import ENCODER
 from polyseme.define.lm.weights import Weights
 from polyseme.entries import Floats
 from polyseme.kernels import layers
 from polyseme.kernels.int8 import multiply
 from polyseme.kernels.threads import cores, shares, spread
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _TEXTS = 24  # whose activations stay in the cache
-_LINEAR = ("attention_in", "attention_out", "feed_in", "feed_out")
+_TOKENS = 128  # where its own tokenizer cuts a text
 
 
 @cache
@@ -28,12 +28,28 @@ def load_encoder() -> "Encoder":
 class Encoder:
     def __init__(self, folder: Path) -> None:
         weights = Weights(folder)
-        self._config, self._tokenizer = weights.config, weights.tokenizer()
+        config, (count, heads, width, inner, words) = weights.config, weights.sizes()
+        self._count, self._epsilon = count, config["layer_norm_eps"]
+        self._head = layers.head_of(width // heads)
+        self._tokenizer = weights.tokenizer()
         self._tokenizer.no_padding()
-        self._words, self._positions, self._norms = map(
-            weights.array, ("words", "positions", "norms")
-        )
-        self._linear = {name: (weights.matrices(name), weights.array(name)) for name in _LINEAR}
+        self._tokenizer.enable_truncation(_TOKENS)
+        self._words = weights.array("words", np.float16, words, width)
+        places = config["max_position_embeddings"]
+        self._positions = weights.array("positions", np.float32, places, width)
+        self._norms = weights.array("norms", np.float32, 2 * count + 1, 2, width)
+        self._linear = {
+            name: (
+                weights.matrices(name, count, outputs, inputs),
+                weights.array(name, np.float32, count, outputs),
+            )
+            for name, outputs, inputs in [
+                ("attention_in", 3 * width, width),
+                ("attention_out", width, width),
+                ("feed_in", inner, width),
+                ("feed_out", width, inner),
+            ]
+        }
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """[text, dimension]: the mean of each text's token states, of length 1."""
@@ -49,10 +65,11 @@ class Encoder:
         whole = firsts[:, None] + np.arange(lengths.max())  # a token attends to all of its text
         paths = np.column_stack([lengths.repeat(lengths), slots, whole])
         states = self._norm(0, self._words[np.concatenate(texts)] + self._positions[slots - firsts])
-        head = layers.head_of(states.shape[1] // self._config["num_attention_heads"])
         memory, mixed = np.empty((len(slots), 2 * states.shape[1]), np.uint16), states.copy()
-        for layer in range(self._config["num_hidden_layers"]):
-            layers.attend(self._apply("attention_in", layer, states), memory, paths, head, mixed)
+        for layer in range(self._count):
+            layers.attend(
+                self._apply("attention_in", layer, states), memory, paths, self._head, mixed
+            )
             states = self._norm(2 * layer + 1, states + self._apply("attention_out", layer, mixed))
             hidden = self._apply("feed_in", layer, states)
             layers.gelu(hidden)
@@ -69,6 +86,6 @@ class Encoder:
     def _norm(self, number: int, states: Floats) -> Floats:
         (gain, bias), out = self._norms[number], np.empty_like(states)
         means = np.broadcast_to(-states.mean(axis=1, keepdims=True), states.shape).copy()
-        layers.add_and_norm(states, means, gain, self._config["layer_norm_eps"], out)
+        layers.add_and_norm(states, means, gain, self._epsilon, out)
         out += bias
         return out

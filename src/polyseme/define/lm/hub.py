@@ -13,6 +13,7 @@ from polyseme.errors import ModelError
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 _FILES = [
     "config.json",
     "tokenizer.json",
@@ -45,6 +46,13 @@ def local_folder(name: str) -> Path | None:
     if root := os.environ.get("POLYSEME_MODELS"):
         places.append(Path(root, Path(name).name))
     return next((place for place in places if place.is_dir()), None)
+
+
+def local_stamp(name: str) -> list[tuple[str, int, int]]:
+    """What tells apart the contents of a local folder, which no revision vouches for."""
+    files = sorted(folder.iterdir()) if (folder := local_folder(name)) else []
+    wanted = (path for path in files if any(map(path.match, _FILES)) and path.is_file())
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in wanted]
 
 
 def fetch(name: str, revision: str | None = None) -> Pretrained:

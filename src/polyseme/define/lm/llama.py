@@ -28,13 +28,19 @@ class Llama:
     chunk = 144  # tokens whose activations stay in the cache
 
     def __init__(self, weights: Weights) -> None:
-        config = weights.config
-        self._embeddings, self._output = weights.array("embeddings"), weights.matrices("output")
-        self._layers = _Layers(weights.array("gains"), *map(weights.matrices, _Layers._fields[1:]))
-        heads = config["num_attention_heads"]
-        size = config["hidden_size"] // heads
+        config, (count, heads, width, inner, words) = weights.config, weights.sizes()
+        size = width // heads
         self._kept = 2 * size * config.get("num_key_value_heads", heads)
-        self._sizes = layers.head_of(size), config["intermediate_size"], config["rms_norm_eps"]
+        self._embeddings = weights.array("embeddings", np.float16, words, width)
+        self._output = weights.matrices("output", 1, words, width)
+        self._layers = _Layers(
+            weights.array("gains", np.float32, 2 * count + 1, width),
+            weights.matrices("attention_in", count, width + self._kept, width),
+            weights.matrices("attention_out", count, width, width),
+            weights.matrices("feed_in", count, 2 * inner, width),
+            weights.matrices("feed_out", count, width, inner),
+        )
+        self._sizes = layers.head_of(size), inner, config["rms_norm_eps"]
         base = (config.get("rope_parameters") or config).get("rope_theta", 10_000)
         self._rates = base ** -(np.arange(0, size, 2) / size)
 

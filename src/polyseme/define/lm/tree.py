@@ -13,8 +13,6 @@ from polyseme.kernels.threads import cores, shares, spread
 T = TypeVar("T")
 Text = tuple[int, ...]
 
-_FIRST_SLOTS = 8192  # memory that is never written costs nothing
-
 
 class Network(Protocol):
     """A language model that keeps each token's keys and values in a numbered slot."""
@@ -53,11 +51,9 @@ class Tree:
             log_softmax(odds, self._vocabulary)
             return [use(t, row[: self._vocabulary]) for t, row in zip(part, odds, strict=True)]
 
-        found = spread(predict, self._chunks(wanted, threads))
+        # A row of logits is far wider than a state.
+        found = spread(predict, _chunks(wanted, self._network.chunk // 3, threads))
         return dict(zip(wanted, chain(*found), strict=True))
-
-    def _chunks(self, items: Sequence[T], least: int = 1) -> list[Sequence[T]]:
-        return shares(items, least * -(-len(items) // (least * self._network.chunk)))
 
     def _grow(self, groups: list[Sequence[Text]]) -> None:
         """Read each group on a thread. So that none waits, each reads what they share by itself."""
@@ -75,7 +71,7 @@ class Tree:
                     new[text[:length]] = path = [*path, slots]
                     slots += 1
         if slots > self._room:
-            self._room = max(2 * slots, _FIRST_SLOTS)
+            self._room = 3 * slots  # which most often holds all that is written after the prompts
             self._memory = self._network.memory(self._room, self._memory, used)
         for branch, states in zip(branches, spread(self._read, branches), strict=True):
             self._paths |= branch
@@ -83,9 +79,14 @@ class Tree:
 
     def _read(self, branch: dict[Text, list[int]]) -> list[Floats]:
         states: list[Floats] = []
-        for texts in self._chunks(list(branch)):
+        for texts in _chunks(list(branch), self._network.chunk):
             paths = np.zeros((len(texts), 2 + max(map(len, texts))), np.intp)
             for row, text in zip(paths, texts, strict=True):
                 row[: 2 + len(text)] = len(text), branch[text][-1], *branch[text]
             states.extend(self._network.read(np.array([t[-1] for t in texts]), paths, self._memory))
         return states
+
+
+def _chunks(texts: Sequence[Text], most: int, threads: int = 1) -> list[Sequence[Text]]:
+    """Like parts of at most so many texts, as many for each thread."""
+    return shares(texts, threads * -(-len(texts) // (threads * most)))

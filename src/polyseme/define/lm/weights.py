@@ -10,8 +10,16 @@ from tokenizers import Tokenizer
 
 from polyseme.define.lm.hub import Pretrained
 from polyseme.kernels.int8 import Matrices
+from polyseme.kernels.tile import GROUP, PANEL
 from polyseme.storage import reading
 
+_SIZES = (
+    "num_hidden_layers",
+    "num_attention_heads",
+    "hidden_size",
+    "intermediate_size",
+    "vocab_size",
+)
 _REMEDY = "delete it and run again"
 
 
@@ -25,12 +33,26 @@ class Weights:
         with reading(self._folder, _REMEDY):
             return Tokenizer.from_buffer((self._folder / "tokenizer.json").read_bytes())
 
-    def array(self, name: str) -> np.ndarray:
+    def array(self, name: str, kind: type, *shape: int) -> np.ndarray:
+        """An array that must be as described, since the kernels check no bounds."""
         with reading(self._folder, _REMEDY):
-            return np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
+            found = np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
+            if (found.dtype, found.shape) != (kind, shape) or not found.flags.c_contiguous:
+                raise ValueError(f"{name} does not fit config.json")
+        return found
 
-    def matrices(self, name: str) -> Matrices:
-        return Matrices(*(self.array(f"{name}.{part}") for part in Matrices._fields))
+    def matrices(self, name: str, count: int, outputs: int, inputs: int) -> Matrices:
+        panels, groups = -(-outputs // PANEL), -(-inputs // GROUP)
+        return Matrices(
+            self.array(f"{name}.panels", np.int8, count, panels, groups, PANEL * GROUP),
+            self.array(f"{name}.totals", np.int32, count, panels * PANEL),
+            self.array(f"{name}.scales", np.float32, count, panels * PANEL),
+        )
+
+    def sizes(self) -> list[int]:
+        """The layers, the heads, the width, the inner width and the vocabulary."""
+        with reading(self._folder, _REMEDY):
+            return [int(self.config[name]) for name in _SIZES]
 
 
 def save_weights(
