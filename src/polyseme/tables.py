@@ -72,11 +72,14 @@ def stream_text(stream: IO[bytes], name: str) -> str:
 
 def read_rows(path: Path) -> list[Row]:
     """The filled rows, titles and header included, of a comma, semicolon or tab file."""
-    text = read_text(path)
+    return parse_table(read_text(path), path)[0]
+
+
+def parse_table(text: str, path: Path) -> tuple[list[Row], str]:
+    """The rows in a file's text, and its separator."""
     separator = _separator(text[:_SAMPLE_SIZE])
-    if separator == "\t" and not _quotes_are_syntax(text):
-        return list(_parse(text, separator, path, quoted=False))
-    return list(_parse(text, separator, path, quoted=True))
+    quoted = separator != "\t" or _quotes_are_syntax(text)
+    return list(_parse(text, separator, path, quoted=quoted)), separator
 
 
 def column_name(header: str) -> str:
@@ -131,9 +134,14 @@ def format_table(rows: Iterable[Sequence[Cell]], separator: str = ",") -> str:
 
 def write_table(path: Path, rows: Iterable[Sequence[Cell]], *, overwrite: bool = True) -> None:
     """Write rows as CSV, or with tabs if the name ends in `.tsv`."""
-    tabs = path.suffix.lower() == ".tsv"
+    text = format_table(rows, "\t" if path.suffix.lower() == ".tsv" else ",")
+    write_formatted(path, text, overwrite=overwrite)
+
+
+def write_formatted(path: Path, text: str, *, overwrite: bool = True) -> None:
+    """Write what `format_table` gave."""
     # Excel reads a CSV file as UTF-8 only if it has the byte order mark.
-    data = format_table(rows, "\t" if tabs else ",").encode("utf-8" if tabs else "utf-8-sig")
+    data = text.encode("utf-8" if path.suffix.lower() == ".tsv" else "utf-8-sig")
     write_file(path, data, overwrite=overwrite)
 
 

@@ -1,6 +1,8 @@
 """Writing a file whole or not at all."""
 
 import os
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,9 +17,10 @@ def whole_file(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
         cause = "it is read-only, or not a file" if overwrite else "it exists"
         raise InputError(f"cannot write {path}: {cause}; choose another path")
     target = path.resolve()
-    partial = target.with_name(f".{target.stem}.partial{path.suffix}")
+    partial = target.with_name(f".{target.stem}.{secrets.token_hex(4)}.partial{path.suffix}")
     try:
         yield partial
+        settle(partial, target)
         partial.replace(target)
     except OSError as error:
         raise InputError(
@@ -26,6 +29,14 @@ def whole_file(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def settle(new: Path, old: Path) -> None:
+    """Put a file on the disk, with the permissions of the one that it is about to replace."""
+    with new.open("rb+") as file:
+        os.fsync(file.fileno())
+    with suppress(FileNotFoundError, PermissionError):  # no old file, or a disk with no modes
+        shutil.copymode(old, new)
 
 
 def write_file(path: Path, content: str | bytes, *, overwrite: bool = True) -> None:

@@ -1,7 +1,9 @@
 import csv
+import os
 
 import pytest
 
+from polyseme import tables
 from polyseme.errors import InputError
 from polyseme.evaluate.study.labels import ERROR_TYPES, Output
 from polyseme.evaluate.study.reading import read_labels
@@ -64,8 +66,26 @@ def test_a_sheet_from_a_spreadsheet_keeps_its_other_cells(tmp_path):
         "My sheet\n\nID;Word;Notes;Definition;Sense;Label;Errors\nb;bat;hm, ok;a flier\n"
     )
     label(Study(sheet), "b", 1, "animal", [], judge="mine")
-    title, _, row = csv.reader(sheet.read_text("utf-8-sig").splitlines())
+    title, _, row = csv.reader(sheet.read_text("utf-8-sig").splitlines(), delimiter=";")
     assert (title[0], row) == ("My sheet", ["b", "bat", "hm, ok", "a flier", "animal", "1", ""])
+
+
+def test_a_sheet_is_parsed_again_only_when_another_has_changed_it(folder, monkeypatch):
+    study, parsed = Study(folder), []
+
+    def parse_table(text, path, parse=tables.parse_table):
+        parsed.append(path)
+        return parse(text, path)
+
+    monkeypatch.setattr(judging, "parse_table", parse_table)
+    label(study, "b", 2, "=a; b", ["close", "modifier"])
+    label(study, "c", 4, "", [])
+    mine = study.rows("person-1")
+    assert not parsed
+    other = Study(folder)
+    assert other.rows("person-1") == mine
+    label(other, "c", 1, "sum", [])
+    assert study.rows("person-1") == other.rows("person-1") != mine
 
 
 def test_a_stale_label_overwrites_nothing(folder):
@@ -83,7 +103,7 @@ def test_a_failed_write_leaves_the_sheet_whole(folder, monkeypatch):
 
     study = Study(folder)
     before = study.rows("person-1")
-    monkeypatch.setattr(judging.os, "fsync", full)
+    monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(SaveError, match="its disk has room"):
         label(study, "b", 4, "", [])
     assert study.rows("person-1") == before

@@ -6,7 +6,6 @@ the end, so none has to be appended to, and the output does not show where a run
 
 import json
 import os
-import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -17,6 +16,7 @@ from filelock import FileLock, Timeout
 from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.jobs.batches import Outcome
+from polyseme.writing import settle
 
 _FILES = _PLACED, _JOB, _LINES, _DRAFT, _LOCK = "placed", "job.json", "done.jsonl", "draft", "lock"
 
@@ -96,16 +96,16 @@ class Journal:
 
     @contextmanager
     def output(self) -> Iterator[BinaryIO]:
-        """Yield a file that becomes the output once it is whole."""
+        """Yield a file that becomes the output once it is whole.
+
+        Unlike `whole_file`'s, it lies in the journal, so that a killed run leaves nothing else.
+        """
         draft = self._folder / _DRAFT
         with self._writing():
             with draft.open("wb") as file:
                 yield file
-                file.flush()
-                os.fsync(file.fileno())
+            settle(draft, self._output)
             self._check_output()  # again, for hours may have passed
-            if self._output.exists():
-                shutil.copymode(self._output, draft)
             # A run that is killed just after the rename must not find its own output in the way.
             _write(self._folder / _PLACED, "wb", _stamp(draft))
             draft.replace(self._output)

@@ -1,13 +1,13 @@
 """Labelling a study's sheets in place. The key is read only to score a finished judge."""
 
-import os
 import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock, Timeout
 
@@ -19,9 +19,17 @@ from polyseme.evaluate.study.scores import Scores, score
 from polyseme.evaluate.study.sheets import INSTRUCTIONS_FILE, KEY_FILE, SHEETS_FOLDER
 from polyseme.review.database import PATIENCE
 from polyseme.review.errors import ConflictError, MissingError, SaveError
-from polyseme.tables import Record, Row, column_name, find_records, read_rows, write_table
+from polyseme.tables import (
+    Record,
+    Row,
+    column_name,
+    find_records,
+    format_table,
+    parse_table,
+    read_text,
+    write_formatted,
+)
 from polyseme.words import clean
-from polyseme.writing import whole_file
 
 MAX_TAG = 100  # characters
 
@@ -61,6 +69,49 @@ def scheme() -> Scheme:
     return Scheme({int(label): when for label, when in labels}, dict(errors))
 
 
+@dataclass(frozen=True)
+class _Sheet:
+    """One file, parsed and formatted once, so that a label costs only the work on its row."""
+
+    path: Path
+    text: str
+    separator: str
+    header: Sequence[str]
+    cells: dict[int, tuple[str, ...]]
+    """Each row as it was read, under its line then. `lines` and `rows` have the same keys."""
+    lines: dict[int, str]
+    rows: dict[int, SheetRow]
+
+    @classmethod
+    def of(cls, path: Path, text: str) -> Self:
+        table, separator = parse_table(text, path)
+        records = _records(path, table)
+        headers = ([column_name(cell) for cell in row.cells] for row in table)
+        header = next(names for names in headers if set(_COLUMNS) <= set(names))
+        references = {clean(r["word"]): r["references"] for r in records if r["references"]}
+        cells = {row.line: row.cells for row in table}
+        lines = {row.line: format_table([row.cells], separator) for row in table}
+        rows = {record.line: _row(path, record, references) for record in records}
+        return cls(path, text, separator, header, cells, lines, rows)
+
+    def labelled(self, line: int, answers: dict[str, str]) -> Self:
+        """Fill a row in the file, and keep every other cell."""
+        own = [*self.cells[line], *[""] * (len(self.header) - len(self.cells[line]))]
+        for column, answer in answers.items():
+            own[self.header.index(column)] = answer
+        lines = self.lines | {line: format_table([own], self.separator)}
+        text, old = "".join(lines.values()), self.rows[line]
+        record = Record(line, {column: own[self.header.index(column)] for column in _COLUMNS})
+        rows = self.rows | {line: _row(self.path, record, {old.word: old.references})}
+        try:
+            write_formatted(self.path, text)
+        except InputError as error:
+            raise SaveError(
+                f"cannot write {self.path}; check that it is writable and that its disk has room"
+            ) from error
+        return replace(self, text=text.replace("\r\n", "\n"), lines=lines, rows=rows)
+
+
 class Study:
     """The sheets that people are to fill: those in a study's folder, or a single one."""
 
@@ -71,14 +122,13 @@ class Study:
         if not own:
             raise InputError(f"{path} has no sheet for a person; run study new with --people 1")
         self.judges = grouped(own, lambda sheet: sheet.name.split(".")[0])
+        self._read: dict[Path, _Sheet] = {}
         for judge in self.judges:
             self.rows(judge)
 
     def rows(self, judge: str) -> list[SheetRow]:
         """The rows of all the parts of a judge's sheet, as they are on the disk now."""
-        found = [(p, record) for p in self._parts(judge) for record in _records(p, read_rows(p))]
-        references = {clean(r["word"]): r["references"] for _, r in found if r["references"]}
-        return [_row(path, record, references) for path, record in found]
+        return [row for path in self._parts(judge) for row in self._sheet(path).rows.values()]
 
     def label(
         self, judge: str, id: str, revision: int, label: int, sense: str, errors: Sequence[str]
@@ -88,7 +138,7 @@ class Study:
         for path in self._parts(judge):
             try:
                 with FileLock(path.with_name(f".{path.name}.lock"), timeout=PATIENCE):
-                    if _label(path, id, revision, answers):
+                    if self._label(path, id, revision, answers):
                         return
             except OSError as error:
                 cause = "it is locked" if isinstance(error, Timeout) else error.strerror
@@ -100,6 +150,25 @@ class Study:
         if blank := sum(row.label is None for row in self.rows(judge)):
             raise ConflictError(f"{blank:,} rows have no label; the scores come once all have one")
         return score(read_labels(self._parts(judge), judge_kind="person"))
+
+    def _sheet(self, path: Path) -> _Sheet:
+        text, sheet = read_text(path), self._read.get(path)
+        if sheet is None or sheet.text != text:
+            self._read[path] = sheet = _Sheet.of(path, text)
+        return sheet
+
+    def _label(self, path: Path, id: str, revision: int, answers: dict[str, str]) -> bool:
+        """Fill a row if this file has it."""
+        sheet = self._sheet(path)
+        line = next((line for line, row in sheet.rows.items() if row.id == id), None)
+        if line is None:
+            return False
+        if sheet.rows[line].revision != revision:
+            raise ConflictError(
+                "this row was labelled elsewhere, perhaps in another tab; look again"
+            )
+        self._read[path] = sheet.labelled(line, answers)
+        return True
 
     def _parts(self, judge: str) -> list[Path]:
         if judge not in self.judges:
@@ -157,34 +226,3 @@ def _answers(label: int, sense: str, errors: Sequence[str]) -> dict[str, str]:
         "sense": "" if label == WRONG else sense,
         "errors": ";".join(sorted(set(errors))) if 1 < label < WRONG else "",
     }
-
-
-def _label(path: Path, id: str, revision: int, answers: dict[str, str]) -> bool:
-    """Fill a row if this file has it, and keep every other cell."""
-    rows = read_rows(path)
-    record = next((record for record in _records(path, rows) if record["id"] == id), None)
-    if record is None:
-        return False
-    if _revision(record) != revision:
-        raise ConflictError("this row was labelled elsewhere, perhaps in another tab; look again")
-    headers = ([column_name(cell) for cell in row.cells] for row in rows)
-    header = next(names for names in headers if set(_COLUMNS) <= set(names))
-    table = {row.line: [*row.cells, *[""] * (len(header) - len(row.cells))] for row in rows}
-    for column, answer in answers.items():
-        table[record.line][header.index(column)] = answer
-    _replace(path, list(table.values()))
-    return True
-
-
-def _replace(path: Path, rows: list[list[str]]) -> None:
-    """Put a sheet on the disk with the permissions that it had, or leave it as it was."""
-    try:
-        with whole_file(path) as partial:
-            write_table(partial, rows)
-            with partial.open("ab") as file:
-                os.fsync(file.fileno())
-            partial.chmod(path.stat().st_mode)
-    except InputError as error:
-        raise SaveError(
-            f"cannot write {path}; check that it is writable and that its disk has room"
-        ) from error
