@@ -259,3 +259,16 @@ def test_a_pdf_that_exhausts_memory_ends_only_its_own_process(monkeypatch):
     assert [block.text for block in office.pdf_blocks(pdf([KEEL]))] == [KEEL]
     with pytest.raises(InputError, match="out of memory"):
         list(office.pdf_blocks(data))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such signal")
+def test_a_pdf_that_crashes_its_reader_is_broken(tmp_path, monkeypatch):
+    crash = tmp_path / "crash.py"
+    crash.write_text(
+        "import resource, signal; resource.setrlimit(resource.RLIMIT_CORE, (0, 0)); "
+        "signal.raise_signal(signal.SIGSEGV)"
+    )
+    monkeypatch.setattr(office.pdf_text, "__file__", str(crash))
+    (tmp_path / "odd.pdf").write_bytes(pdf([KEEL]))
+    with pytest.raises(InputError, match="1 broken or locked"):
+        list(read_documents(tmp_path / "odd.pdf"))

@@ -1,10 +1,15 @@
 import random
+import sqlite3
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import numpy as np
 import pytest
 
 from polyseme.atoms.space import unit
 from polyseme.corpus import Corpus, CorpusSettings, tally
+from polyseme.corpus.index import FILE
 from polyseme.entries import Usage
 from polyseme.errors import InputError, ModelError
 
@@ -107,6 +112,24 @@ def test_a_saved_corpus_answers_alike(corpus, tmp_path):
     assert loaded.terms() == corpus.terms()
 
 
+def test_threads_take_turns_at_the_connection(corpus, tmp_path):
+    inside, crowds = [], []
+
+    class Watched(sqlite3.Connection):
+        def execute(self, *arguments):
+            inside.append(None)
+            time.sleep(0.002)
+            crowds.append(len(inside))
+            inside.pop()
+            return super().execute(*arguments)
+
+    corpus.save(tmp_path)
+    own = sqlite3.connect(tmp_path / FILE, factory=Watched, check_same_thread=False)
+    with closing(own), ThreadPoolExecutor(4) as pool:
+        counts = set(pool.map(Corpus(own).count, ["page table"] * 8))
+    assert (counts, max(crowds)) == ({4}, 1)
+
+
 @pytest.mark.parametrize("keep", [0, 50, 9000])
 def test_a_damaged_or_missing_index_is_a_model_error(corpus, tmp_path, keep):
     with pytest.raises(ModelError, match="cannot open"):
@@ -145,7 +168,9 @@ def test_tables_are_bounded_and_keep_what_is_frequent(monkeypatch):
     assert counted.words["keel"] == 100
 
 
-@pytest.mark.parametrize("bad", [{"epochs": 0}, {"dimensions": 1}, {"field": " "}, {"workers": 0}])
+@pytest.mark.parametrize(
+    "bad", [{"epochs": 0}, {"dimensions": 1}, {"field": " "}, {"field": "x" * 101}, {"workers": 0}]
+)
 def test_bad_settings_are_refused(bad):
     with pytest.raises(InputError, match=next(iter(bad))):
         CorpusSettings(**bad)

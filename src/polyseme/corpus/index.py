@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import closing
@@ -54,6 +55,7 @@ class Corpus:
 
     def __init__(self, database: sqlite3.Connection, name: str = "the corpus index") -> None:
         self._database, self._name = database, name
+        self._lock = threading.Lock()  # any thread may ask, and there is one connection
         about = self._rows("SELECT field, english, size FROM about")
         if len(about) != 1:
             raise ModelError(f"{name} is damaged (it is unfinished); copy or build it again")
@@ -76,7 +78,7 @@ class Corpus:
         try:
             partial.parent.mkdir(parents=True, exist_ok=True)
             partial.unlink(missing_ok=True)
-            with closing(sqlite3.connect(partial)) as copy:
+            with self._lock, closing(sqlite3.connect(partial)) as copy:
                 self._database.backup(copy)
             partial.replace(partial.with_name(FILE))
         except (OSError, sqlite3.Error) as error:
@@ -142,7 +144,8 @@ class Corpus:
 
     def _rows(self, query: str, *values: object) -> list[Any]:
         try:
-            return self._database.execute(query, values).fetchall()
+            with self._lock:
+                return self._database.execute(query, values).fetchall()
         except sqlite3.Error as error:
             raise ModelError(
                 f"{self._name} is damaged ({error}); copy or build it again"

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 import sys
 import unicodedata
@@ -26,7 +27,8 @@ def pdf_blocks(data: bytes) -> Iterator[Block]:
         done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_PDF_SECONDS)
     except subprocess.TimeoutExpired:
         raise TooLargeError("PDFium ran out of time") from None
-    if done.returncode < 0:
+    # Short of memory, PDFium stops itself or is killed. A bad access is the mark of a broken file.
+    if done.returncode < 0 and -done.returncode not in (signal.SIGSEGV, signal.SIGBUS):
         raise TooLargeError("PDFium ran out of memory")
     done.check_returncode()
     for number, text in enumerate(json.loads(done.stdout), 1):

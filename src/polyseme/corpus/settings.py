@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from polyseme.errors import InputError
 from polyseme.ranges import check_ranges
 
+MAX_FIELD = 100
+"""Characters. The field is part of every prompt."""
+
 
 @dataclass(frozen=True, kw_only=True)
 class CorpusSettings:
@@ -33,3 +36,5 @@ class CorpusSettings:
         )
         if self.field is not None and not self.field.strip():
             raise InputError('the field is blank; name one, such as "medicine", or leave it out')
+        if len(self.field or "") > MAX_FIELD:
+            raise InputError(f"the field is over {MAX_FIELD} characters; name it in a word or two")
