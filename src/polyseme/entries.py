@@ -85,7 +85,10 @@ class Definition:
     text: str
     confidence: float
     atoms: tuple[int, ...] = ()
-    """The atom that the text was written for, then the others that gave the same sense."""
+    """The atom that the text was written for, then the others that gave the same sense.
+
+    With a context, it is the one among the word's own atoms that lies nearest to the text.
+    """
     weight: float = 0.0
     neighbors: tuple[str, ...] = ()
     usages: tuple[Usage, ...] = ()

@@ -85,10 +85,29 @@ class Model:
             return 128
         return min(max(8, 4 * cores()), 32)  # a word in hand takes about 25 MB
 
+    @property
+    def field(self) -> str | None:
+        """What the model's corpus is about."""
+        return self.corpus.field if self.corpus else None
+
+    @property
+    def language(self) -> str:
+        """The language tag of the model's words."""
+        return "en" if self.manifest.english else "und"
+
     def digest(self) -> str:
         """A hash of the space and the definer, the same for a copy on another machine."""
         files = identity.files_digest(self.definer_folder)
         return identity.digest(identity.space_digest(self.space), self.manifest.definer, files)
+
+    def full_digest(self) -> str:
+        """`digest` with the corpus, for what keeps a word's entry without its query."""
+        corpus: object = None
+        if self.corpus and self.folder:
+            corpus = identity.files_digest(self.folder / storage.CORPUS)
+        elif self.corpus:  # built in this process, so it has no file
+            corpus = self.corpus.field, self.corpus.size, self.corpus.terms()
+        return identity.digest(self.digest(), corpus)
 
     def _current_scope(self, code: str) -> str:
         machine = identity.machine_digest(self.manifest.definer, self.definer_folder)
@@ -114,7 +133,7 @@ class Model:
             "unexplained": self.manifest.unexplained,
             "definer": self.manifest.definer,
             "fingerprint": self.space.fingerprint,
-        } | ({"field": self.corpus.field} if self.corpus else {})
+        } | ({"field": self.field} if self.corpus else {})
 
     def __repr__(self) -> str:
         return "<Model: {words:,} words, {atoms:,} atoms, {definer}>".format(**self.info())
@@ -236,10 +255,11 @@ class Model:
             chosen = select(kind, query, candidates, keep_all)
             if kind == "lm" and query.word and query.one_sense:
                 chosen = tuple(credited(self.space, query.word, each) for each in chosen)
-            entries.append(Entry(query.word, chosen, self._base_form(query)))
+            entries.append(Entry(query.word, chosen, self.base_form(query)))
         return entries
 
-    def _base_form(self, query: Query) -> str | None:
+    def base_form(self, query: Query) -> str | None:
+        """The other word that a query's word can be an inflection of."""
         if query.word not in self.space.rows:
             return None
         base = self.space.base_form(self.space.rows[query.word])
@@ -251,8 +271,6 @@ class Model:
             raise InputError(
                 "this model has no corpus; make one with: polyseme build --corpus PATH"
             )
-        if limit < 1:
-            raise InputError(f"the limit must be at least 1, not {limit}")
         return self.corpus.terms(limit)
 
     def save(self, folder: str | Path, *, force: bool = False) -> None:

@@ -205,3 +205,33 @@ def test_another_file_is_left_alone(tmp_path):
     with pytest.raises(SaveError, match="not a database"):
         Store(path).add_words(["bat"])
     assert path.read_text() == "my notes\n" * 100
+
+
+def test_a_reopened_sense_outlives_the_model(store):
+    decide(store, 0, "edit", "my own words")
+    rebuilt = Store(store.path, "second")
+    reopening = decide(rebuilt, 0, "reopen")
+    assert rebuilt.find("bat").state == "open"
+    rebuilt.fill([Drafted("bat", [HAT])])
+    rebuilt.undo(reopening.id)
+    assert exported(rebuilt, "reviewed") == {"bat": [("my own words", "edited")]}
+
+
+def test_gaps_leave_the_models_own_drafts_as_they_were(store):
+    store.add_words(["bats"])
+    store.fill([Drafted("bats", [FLIER], "bat")])
+    store.add_drafts([Drafted("bats", [FLIER, CLUB], nearest="a stick")])
+    bats = store.find("bats")
+    assert bats.base_form == "bat"
+    assert [(i.draft.atoms, i.nearest) for i in bats.items] == [((7,), "a stick"), ((), "a stick")]
+    rebuilt = Store(store.path, "second")
+    assert rebuilt.find("bats").state == "waiting"
+    rebuilt.fill([Drafted("bats", [HAT, CLUB])])
+    assert [item.text for item in rebuilt.find("bats").items] == [CLUB.text, HAT.text]
+
+
+def test_a_phrase_is_one_word_however_it_is_joined(store):
+    store.add_words(["page table", "__init__"])
+    assert store.add_drafts([Drafted("page_table", [HAT])]) == 0
+    assert [word.word for word in store.words()][2:] == ["page table", "__init__"]
+    assert store.find("page_table").items[0].text == HAT.text

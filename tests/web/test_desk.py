@@ -3,17 +3,20 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
 import pytest
 
 import polyseme
+from polyseme.corpus import CorpusSettings, read_corpus
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Definition, Entry, Gloss
 from polyseme.errors import ModelError
 from polyseme.export import Format
+from polyseme.model import Model
 from polyseme.review.judging import Study
 from polyseme.web import drafter
 
@@ -102,6 +105,46 @@ def test_drafting_that_fails_says_why_and_is_tried_again(connect, scripted, unti
     scripted.definer.error = None
     monkeypatch.setattr(drafter, "RETRY", 0)
     until(lambda: overview(client)["progress"]["undecided"] and not overview(client)["trouble"])
+
+
+@pytest.mark.parametrize("words", [["bat", "jam", "violin"], ["jam"]])
+def test_a_word_that_breaks_the_definer_stops_no_other(connect, scripted, until, words):
+    def propose(queries, sound=scripted.definer.propose):
+        if "jam" in [query.word for query in queries]:
+            raise IndexError
+        return sound(queries)
+
+    scripted.definer.propose = propose
+    client = connect(scripted)
+    load(client, "\n".join(words))
+    until(lambda: overview(client)["trouble"] or not overview(client)["progress"]["waiting"])
+    found = [
+        (w["state"], bool(w["problem"]), w["undecided"] > 0) for w in overview(client)["words"]
+    ]
+    assert found == [("open", word == "jam", word != "jam") for word in words]
+
+
+def test_a_fault_of_the_whole_definer_is_blamed_on_no_word(connect, scripted, until):
+    client, scripted.definer.error = connect(scripted), MemoryError()
+    load(client, "bat\nviolin")
+    until(lambda: overview(client)["trouble"])
+    assert overview(client)["progress"]["waiting"] == 2
+
+
+def test_new_documents_over_the_same_vectors_bring_new_drafts(open_bench, ne_folder, tmp_path):
+    def bench(name, text):
+        (tmp_path / "notes.txt").write_text(text)
+        model = polyseme.load(ne_folder)
+        corpus, _ = read_corpus(tmp_path / "notes.txt", CorpusSettings(field="law"), model.space, 0)
+        manifest = replace(model.manifest, has_corpus=True)
+        Model(model.space, manifest, model.definer_folder, corpus).save(tmp_path / name)
+        return open_bench(polyseme.load(tmp_path / name))
+
+    first = bench("first", "The bat flew out of the cave.")
+    first.store.add_words(["bat"])
+    assert first.drafter.step()
+    assert bench("same", "The bat flew out of the cave.").store.word(1).state == "open"
+    assert bench("other", "She swung the bat at the ball.").store.word(1).state == "waiting"
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
-from polyseme import identity, storage
+from polyseme import identity
 from polyseme.entries import Entry
 from polyseme.errors import InputError, UnknownWordError, require_extra
 from polyseme.export import Format, check_format, format_of, write_entries
@@ -75,9 +75,7 @@ class Job:
 
     def export(self, entries: Iterable[Entry], file: BinaryIO, format: Format) -> None:
         """`write_entries`, with the model's field and language."""
-        field = self.model.corpus.field if self.model.corpus else None
-        language = "en" if self.model.manifest.english else "und"
-        write_entries(entries, file, format, field=field, language=language)
+        write_entries(entries, file, format, field=self.model.field, language=self.model.language)
 
     def _complete(self, journal: Journal) -> None:
         total = len(self.words)
@@ -118,18 +116,10 @@ class Job:
     def _description(self) -> dict[str, object]:
         """What tells this job from another, under the words in which a refusal names it."""
         return {
-            "another model": identity.digest(self.model.digest(), _corpus_digest(self.model)),
+            "another model": self.model.full_digest(),
             "another version of polyseme": identity.CODE,
             "another word list": identity.digest(self.words),
             "another --context": self.settings.context,
             "another setting of --all": self.settings.keep_all,
             "another setting of --hide-word": self.settings.hide_word,
         }
-
-
-def _corpus_digest(model: Model) -> str | None:
-    if model.corpus is None:
-        return None
-    if model.folder is None:  # built in this process, so it has no file
-        return identity.digest(model.corpus.field, model.corpus.size, model.corpus.terms())
-    return identity.files_digest(model.folder / storage.CORPUS)

@@ -30,6 +30,7 @@ SCHEMA = (
     pos TEXT,
     text TEXT NOT NULL,
     draft TEXT,
+    model TEXT,
     nearest TEXT
 )""",
     "CREATE INDEX senses_by_word ON senses (word, status)",

@@ -112,3 +112,8 @@ class Progress:
 def unfinished(words: Sequence[Listed], start: int = 0) -> list[Listed]:
     """The words that are not done, from the one with the id `start` on, and then those before."""
     return sorted((w for w in words if w.state != "done"), key=lambda word: word.id < start)
+
+
+def spaced(word: str) -> str:
+    """`page table` for `page_table`, which is how vocabularies spell a phrase."""
+    return word if "" in word.split("_") else word.replace("_", " ")

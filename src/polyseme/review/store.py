@@ -5,15 +5,14 @@ import sqlite3
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from polyseme.entries import PARTS_OF_SPEECH, Definition, Entry, Usage
+from polyseme.entries import PARTS_OF_SPEECH, Definition, Entry
 from polyseme.errors import InputError
 from polyseme.review.database import transaction
 from polyseme.review.errors import ConflictError, MissingError, SaveError
-from polyseme.review.records import Action, Change, Item, Listed, Reviewed, Scope, State
+from polyseme.review.records import Action, Change, Item, Listed, Reviewed, Scope, State, spaced
 from polyseme.words import clean
 
 MAX_WORDS = 20_000
@@ -25,7 +24,8 @@ _WORDS = """
 SELECT words.*,
     count(*) FILTER (WHERE status = 'machine-written') AS undecided,
     count(*) FILTER (WHERE status IN ('accepted', 'edited', 'added')) AS kept,
-    count(*) FILTER (WHERE status = 'rejected') AS rejected
+    count(*) FILTER (WHERE status = 'rejected') AS rejected,
+    count(*) FILTER (WHERE revision > 0) AS changed
 FROM words LEFT JOIN senses ON senses.word = words.id
 WHERE words.id BETWEEN ? AND ? GROUP BY words.id ORDER BY words.id
 """
@@ -47,8 +47,8 @@ class Drafted:
 class Store:
     """A review on disk. Any number of threads and processes may use one.
 
-    `model` names the model that is drafting. A word with no decision waits for new drafts if
-    another model wrote its own, and another model's atom numbers are never given out.
+    `model` names the model that is drafting. A word that nobody has changed waits for new drafts
+    if another model wrote its own, and another model's atom numbers are never given out.
     """
 
     def __init__(self, path: str | Path, model: str | None = None) -> None:
@@ -135,7 +135,7 @@ class Store:
             row = database.execute("SELECT * FROM senses WHERE id = ?", (sense,)).fetchone()
             if row is None or row["revision"] != revision:
                 raise ConflictError(_CHANGED)
-            outcome = _outcome(self._item(row, None), action, pos, text)
+            outcome = _outcome(self._item(row), action, pos, text)
             [change] = database.execute(
                 "INSERT INTO changes (sense, revision, status, pos, text) "
                 "SELECT id, revision, status, pos, text FROM senses WHERE id = ? RETURNING id",
@@ -163,25 +163,32 @@ class Store:
             return Change(change, before["word"], sense)
 
     def _put(self, database: sqlite3.Connection, drafted: Drafted, model: str) -> None:
+        """Drafts take the place of a waiting word's stale ones, and join those of any other."""
         word = self._word(database, _id_of(database, drafted.word) or 0)
         if word.state == "waiting":
             database.execute(
-                "DELETE FROM senses WHERE word = ? AND status = 'machine-written'", (word.id,)
+                "DELETE FROM senses WHERE word = ? AND revision = 0 AND model != ?",
+                (word.id, _FROM_FILE),
             )
-        database.execute(
-            "UPDATE words SET base_form = ?, model = ?, problem = ? WHERE id = ?",
-            (drafted.base_form, model, drafted.problem, word.id),
-        )
-        seen = {(s.pos, s.text) for item in word.items for s in (item, item.draft) if s}
+            database.execute(
+                "UPDATE words SET base_form = ?, model = ?, problem = ? WHERE id = ?",
+                (drafted.base_form, model, drafted.problem, word.id),
+            )
+            word = self._word(database, word.id)
+        seen = {(s.pos, s.text): item.id for item in word.items for s in (item, item.draft) if s}
         for draft in drafted.definitions:
-            if (draft.pos, draft.text) not in seen:
-                seen.add((draft.pos, draft.text))
-                evidence = json.dumps(asdict(draft), ensure_ascii=False)
+            if sense := seen.get((draft.pos, draft.text)):
                 database.execute(
-                    "INSERT INTO senses (word, status, pos, text, draft, nearest) "
-                    "VALUES (?, 'machine-written', ?, ?, ?, ?)",
-                    (word.id, draft.pos, draft.text, evidence, drafted.nearest),
+                    "UPDATE senses SET nearest = coalesce(?, nearest) WHERE id = ?",
+                    (drafted.nearest, sense),
                 )
+                continue
+            evidence = json.dumps(asdict(draft), ensure_ascii=False)
+            [seen[draft.pos, draft.text]] = database.execute(
+                "INSERT INTO senses (word, status, pos, text, draft, model, nearest) "
+                "VALUES (?, 'machine-written', ?, ?, ?, ?, ?) RETURNING id",
+                (word.id, draft.pos, draft.text, evidence, model, drafted.nearest),
+            ).fetchone()
 
     def _word(self, database: sqlite3.Connection, id: int) -> Reviewed:
         if not (found := self._reviewed(database, (id, id))):
@@ -197,7 +204,7 @@ class Store:
         for row in database.execute(_WORDS, ids):
             listed = self._listed(row)
             items = tuple(
-                self._item(sense, row["model"])
+                self._item(sense)
                 for sense in senses[listed.id]
                 if listed.state != "waiting" or sense["status"] != "machine-written"
             )
@@ -207,40 +214,30 @@ class Store:
     def _listed(self, row: sqlite3.Row) -> Listed:
         id, word, kept, rejected = row["id"], row["word"], row["kept"], row["rejected"]
         foreign = self.model is not None and row["model"] not in (self.model, _FROM_FILE)
-        if row["model"] is None or (foreign and not kept + rejected):
+        if row["model"] is None or (foreign and not row["changed"]):
             return Listed(id, word, "waiting", 0, kept, rejected, None)
         state: State = "done" if kept + rejected and not row["undecided"] else "open"
         return Listed(id, word, state, row["undecided"], kept, rejected, row["problem"])
 
-    def _item(self, row: sqlite3.Row, model: str | None) -> Item:
+    def _item(self, row: sqlite3.Row) -> Item:
         try:
-            draft = row["draft"] and _draft(json.loads(row["draft"]), model == self.model)
-        except (ValueError, KeyError, TypeError) as error:
+            draft = row["draft"] and Definition.from_dict(json.loads(row["draft"]))
+        except (ValueError, AttributeError, TypeError) as error:
             raise SaveError(f"the review {self.path} is damaged; restore it from a copy") from error
+        if draft and row["model"] != self.model:
+            draft = replace(draft, atoms=(), weight=0.0)
         fields = (row[name] for name in ("id", "revision", "status", "pos", "text"))
         return Item(*fields, draft=draft, nearest=row["nearest"])  # type: ignore[misc]
 
 
-def _draft(saved: dict[str, Any], same_model: bool) -> Definition:
-    return Definition(
-        saved["pos"],
-        saved["text"],
-        saved["confidence"],
-        atoms=tuple(saved["atoms"]) if same_model else (),
-        weight=saved["weight"] if same_model else 0.0,
-        neighbors=tuple(saved["neighbors"]),
-        usages=tuple(Usage(**usage) for usage in saved["usages"]),
-    )
-
-
 def _id_of(database: sqlite3.Connection, word: str) -> int | None:
-    row = database.execute("SELECT id FROM words WHERE word = ?", (_tidy(word),)).fetchone()
+    row = database.execute("SELECT id FROM words WHERE word = ?", (_spelling(word),)).fetchone()
     return row and row["id"]
 
 
 def _enlist(database: sqlite3.Connection, words: Iterable[str]) -> int:
     listed = {row["word"] for row in database.execute("SELECT word FROM words")}
-    new = [word for word in dict.fromkeys(map(_tidy, words)) if word and word not in listed]
+    new = [word for word in dict.fromkeys(map(_spelling, words)) if word and word not in listed]
     if len(listed) + len(new) > MAX_WORDS:
         raise InputError(
             f"a review holds up to {MAX_WORDS:,} words, and these would make "
@@ -280,6 +277,10 @@ def _wording(pos: str | None, text: str) -> tuple[str | None, str]:
     if pos and pos not in PARTS_OF_SPEECH:
         raise InputError(f"choose a part of speech from {', '.join(PARTS_OF_SPEECH)}, or none")
     return pos or None, text
+
+
+def _spelling(word: str) -> str:
+    return spaced(_tidy(word))
 
 
 def _tidy(text: str) -> str:

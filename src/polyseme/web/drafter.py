@@ -35,15 +35,25 @@ class Drafter:
             coming = unfinished(self._store.words(), self.start)
             coming = coming if self.everything else coming[:AHEAD]
             if words := [word.word for word in coming if word.state == "waiting"][:STEP]:
-                self._store.fill(self._draft(words))
+                self._store.fill(self._draft_each(words))
         except Exception as error:
-            expected = isinstance(error, PolysemeError)
-            log.error("drafting has stopped: %s", error, exc_info=not expected)
-            self.trouble = str(error) if expected else "a fault in polyseme; see the terminal"
+            self.trouble = _reported("drafting has stopped", error)
             self._failed = time.monotonic()
             return False
         self.trouble = None
         return bool(words)
+
+    def _draft_each(self, words: list[str]) -> list[Drafted]:
+        """A word on which a sound definer fails gets a problem, and holds up no other."""
+        try:
+            return self._draft(words)
+        except Exception as error:
+            # If the definer fails on any word at all, this raises, and no word is blamed.
+            self._model.definer.propose([self._model.query(self._model.space.words[0])])
+            if len(words) > 1:
+                return [drafted for word in words for drafted in self._draft_each([word])]
+            cause = _reported(f"cannot draft {words[0]!r}", error)
+            return [Drafted(words[0], problem=f"drafting failed: {cause}")]
 
     def _draft(self, words: list[str]) -> list[Drafted]:
         queries, drafts = {}, []
@@ -55,3 +65,10 @@ class Drafter:
         entries = self._model.entries(list(queries.values())) if queries else []
         pairs = zip(queries, entries, strict=True)
         return drafts + [Drafted(word, e.definitions, e.base_form) for word, e in pairs]
+
+
+def _reported(event: str, error: Exception) -> str:
+    """Log an error, and give what a page should say of it."""
+    expected = isinstance(error, PolysemeError)
+    log.error("%s: %s", event, error, exc_info=not expected)
+    return str(error) if expected else "a fault in polyseme; see the terminal"

@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from polyseme.entries import PARTS_OF_SPEECH
 from polyseme.export.glossary import place
-from polyseme.web.workbench import spaced
+from polyseme.review.records import spaced
 
 
 def word_address(word: str) -> str:

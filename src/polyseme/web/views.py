@@ -10,6 +10,7 @@ from polyseme.atoms.senses import largest
 from polyseme.atoms.space import Space
 from polyseme.define import Query
 from polyseme.entries import Sense, Usage
+from polyseme.model import Model
 from polyseme.review.errors import MissingError
 
 NEAREST, USERS, RELATED, USAGES = 20, 40, 5, 5
@@ -71,16 +72,14 @@ class AtomView:
     related: tuple[Related, ...]
 
 
-def word_view(space: Space, query: Query) -> WordView:
-    word, senses = query.word or "", query.senses
-    row = space.rows.get(word)
-    base = None if row is None or space.base_form(row) == word else space.base_form(row)
+def word_view(model: Model, query: Query) -> WordView:
+    space, word, senses = model.space, query.word or "", query.senses
     # v = Σ wₐ·a + r, so 1 = v·v = Σ wₐ(a·v) + r·v: a term for each atom, and one for the rest.
     shares = np.maximum([s.weight * (space.atoms[s.atom] @ query.vector) for s in senses], 0)
     shares /= max(1, shares.sum())
     split = tuple(Share(s.atom, _round(share)) for s, share in zip(senses, shares, strict=True))
-    usages = query.usages[:USAGES]
-    return WordView(word, base, row is not None, senses, split, _project(space, senses), usages)
+    base, usages = model.base_form(query), query.usages[:USAGES]
+    return WordView(word, base, word in space.rows, senses, split, _project(space, senses), usages)
 
 
 def _project(space: Space, senses: Sequence[Sense]) -> tuple[Point, ...]:

@@ -2,10 +2,8 @@
 
 import asyncio
 import hashlib
-import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
-from contextlib import nullcontext
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -21,6 +19,7 @@ from polyseme.errors import InputError
 from polyseme.model import Model
 from polyseme.review.errors import MissingError
 from polyseme.review.judging import Study
+from polyseme.review.records import spaced
 from polyseme.review.store import MAX_WORDS, Store
 from polyseme.web.batcher import Batcher
 from polyseme.web.drafter import Drafter
@@ -32,27 +31,20 @@ class Workbench:
     def __init__(self, model: Model, store: Path, study: Study | None = None) -> None:
         self.model, self.study = model, study
         self.kind = KINDS[model.manifest.definer]
-        self.field = model.corpus.field if model.corpus else None
-        self.language = "en" if model.manifest.english else "und"
         self.terms = model.terms(MAX_WORDS) if model.corpus else []
-        self.store = Store(store, model.digest())
+        self.store = Store(store, model.full_digest())
         self.store.words()  # a file that is no review is refused now, not at the first decision
         sheets = [sheet for parts in study.judges.values() for sheet in parts] if study else []
         files = [str(path.resolve()) for path in (store, *sheets)]
         self.identity = hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
         """Tells this server from one that takes its port for another review or study."""
-        self._corpus_lock = threading.Lock() if model.corpus else nullcontext()  # one connection
-        self._query = lru_cache(256)(self._make_query)  # a page and its definitions share one
+        self._query = lru_cache(256)(model.query)  # a page and its definitions share one
         self._entries = {all: partial(model.entries, keep_all=all) for all in (False, True)}
         self.drafter = Drafter(model, self.store, self.query)
         self.batcher = Batcher(self.drafter.step)
 
     def query(self, word: str, context: str | None = None) -> Query:
-        return self._query(word, context if context and context.strip() else None)
-
-    def _make_query(self, word: str, context: str | None) -> Query:
-        with self._corpus_lock:
-            return self.model.query(word, context=context)
+        return self._query(word, context=context if context and context.strip() else None)
 
     async def define(
         self, request: Request, word: str, context: str | None, keep_all: bool
@@ -100,11 +92,6 @@ class Workbench:
         if self.study is None:
             raise MissingError("no study is open; start the workbench with --study FOLDER")
         return self.study
-
-
-def spaced(word: str) -> str:
-    """`page table` for `page_table`, which is how vocabularies spell a phrase."""
-    return word if "" in word.split("_") else word.replace("_", " ")
 
 
 async def _unless_gone(request: Request, future: Future[T]) -> T:

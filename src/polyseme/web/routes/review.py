@@ -112,7 +112,7 @@ def export(bench: Bench, format: Format = "jsonl", scope: Scope = "reviewed") ->
     if not (entries := bench.store.entries(scope)):
         raise ConflictError("there is nothing of that kind to export yet")
     file = io.BytesIO()
-    write_entries(entries, file, format, field=bench.field, language=bench.language)
+    write_entries(entries, file, format, field=bench.model.field, language=bench.model.language)
     name = f"glossary-{scope}.{'txt' if format == 'text' else format}"
     headers = {"content-disposition": f'attachment; filename="{name}"'}
     return Response(file.getvalue(), media_type="application/octet-stream", headers=headers)

@@ -16,7 +16,7 @@ from polyseme.review.errors import SaveError
 from polyseme.web.pages import page, word_address
 from polyseme.web.views import AtomView, WordView, atom_view, word_view
 from polyseme.web.wordmap import lay_out
-from polyseme.web.workbench import Bench, spaced
+from polyseme.web.workbench import Bench
 
 api, pages = APIRouter(tags=["Words and atoms"]), APIRouter()
 
@@ -33,7 +33,7 @@ async def define(
 ) -> Response:
     """A word's definitions: the line that `define --format jsonl` writes."""
     entry, line = await bench.define(request, word, context, all), io.BytesIO()
-    write_entries([entry], line, "jsonl", field=bench.field)
+    write_entries([entry], line, "jsonl", field=bench.model.field)
     return Response(line.getvalue(), media_type="application/json")
 
 
@@ -42,7 +42,7 @@ def senses(bench: Bench, word: str, context: Context = None) -> WordView:
     """A word's senses, their shares of its vector, and the map of its near words."""
     query = bench.query(word, context)
     # A context leaves the query one sense, but the picture is of the whole vector.
-    return word_view(bench.model.space, bench.query(word) if query.senses else query)
+    return word_view(bench.model, bench.query(word) if query.senses else query)
 
 
 @api.get("/gates/{word:path}")
@@ -82,7 +82,7 @@ async def word_page(
     def render() -> Response:
         view, reviewed = senses(bench, word, context), None
         with suppress(SaveError):  # which the review's own pages report
-            reviewed = bench.store.find(spaced(view.word))
+            reviewed = bench.store.find(view.word)
         known = entry
         if known is None and bench.kind != "lstm":  # whose gates are never cached
             known = bench.model.cached(bench.query(word, context), all)
