@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.wordnet import parse_gloss, read_wordnet
 from polyseme.errors import InputError
+from polyseme.words import folded
 
 FILES = {
     "data.noun": "  1 The licence is indented.\n"
@@ -44,6 +45,12 @@ def test_examples_field_and_related_words(folder):
     bat = read_wordnet(folder)[0]
     assert (bat.examples, bat.field) == (("swing the bat",), "sport")
     assert bat.related == ("cricket bat", "club")
+
+
+@pytest.mark.parametrize("word", ["bat", "Cricket_bat", "large", "sport", "n", "zebra"])
+def test_some_words_glosses_are_those_of_the_whole(folder, word):
+    expected = [gloss for gloss in read_wordnet(folder) if gloss.word == folded(word)]
+    assert read_dictionary(folder, [word]) == expected
 
 
 def test_wordnet_is_found_or_its_absence_explained(folder, monkeypatch):

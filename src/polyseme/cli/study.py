@@ -65,7 +65,9 @@ def new(
         settings.seed,
     )
     judged = {output.word for output in key}
-    glosses = None if no_references else find_references(judged, read_dictionary(dictionary))
+    glosses = (
+        None if no_references else find_references(judged, read_dictionary(dictionary, judged))
+    )
     for sheet in write_study(out, key, settings, glosses):
         print(sheet)
     rows = len({output.id for output in key if output.id})

@@ -5,6 +5,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
 
@@ -122,6 +123,7 @@ def tidy_all(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(tidy, texts))))
 
 
+@lru_cache(maxsize=256)
 def part_of_speech(spelling: str) -> str | None:
     """The one of PARTS_OF_SPEECH that `n.`, `ADJ`, `v. t.` or `proper noun` stands for."""
     return next((_POS[part] for part in _parts(spelling) if part in _POS), None)
@@ -176,11 +178,15 @@ def _gloss(record: Record) -> Gloss:
         word=tidy(record["word"]),
         text=tidy(record["definition"]),
         pos=part_of_speech(record["pos"]),
-        examples=tidy_all(re.split(f"[\n{BREAK}]", record["example"])),
+        examples=_items(record["example"], f"[\n{BREAK}]"),
         field=tidy(record["field"]) or None,
-        related=tidy_all(re.split(r"[\n,;|]", record["related"])),
+        related=_items(record["related"], r"[\n,;|]"),
         concept=tidy(record["concept_id"]) or None,
     )
+
+
+def _items(cell: str, separators: str) -> tuple[str, ...]:
+    return tidy_all(re.split(separators, cell)) if cell else ()
 
 
 def _parts(spelling: str) -> list[str]:

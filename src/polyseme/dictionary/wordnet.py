@@ -2,8 +2,9 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from polyseme.entries import Gloss
@@ -47,24 +48,42 @@ def find_wordnet() -> Path:
     return folder
 
 
-def read_wordnet(folder: Path) -> list[Gloss]:
-    """A gloss for each word of each synset, and for each part of it between semicolons."""
+def read_wordnet(folder: Path, needed: Collection[str] | None = None) -> list[Gloss]:
+    """A gloss for each word of each synset, and for each part of it between semicolons.
+
+    With `needed`, some words in lower case, synsets that cannot have one of them are skipped.
+    """
     if (folder / "dict").is_dir():  # the layout of Princeton's archive
         folder /= "dict"
-    synsets = {
-        (name, offset): synset
+    lines = {
+        (name, line[: line.find(" ")]): (number, line)
         for name in _FILES
-        for offset, synset in _read_synsets(folder / f"data.{name}")
+        for number, line in _read_lines(folder / f"data.{name}")
     }
+
+    @cache
+    def synset_at(name: str, offset: str) -> _Synset:
+        number, line = lines[name, offset]
+        try:
+            return _parse_synset(line)
+        except (ValueError, IndexError, KeyError):
+            place = f"{folder / f'data.{name}'}, line {number}"
+            raise InputError(f"{place}: not a WordNet synset; fetch the file again") from None
+
+    spellings = {word.replace(" ", "_") for word in needed or ()}
     counts = _read_counts(folder / "cntlist.rev")
     glosses = []
-    for (name, place), synset in synsets.items():
+    for (name, place), (_, line) in lines.items():
+        if needed is not None and spellings.isdisjoint(_fields(line)):
+            continue
+        synset = synset_at(name, place)
         texts, examples = parse_gloss(synset.gloss)
         concept = f"{name} {place}"
         related = [word for word, _ in synset.words]
         field = None
         for symbol, file, offset in synset.pointers:
-            if target := synsets.get((file, offset)):
+            if (file, offset) in lines:
+                target = synset_at(file, offset)
                 if symbol == _TOPIC:
                     field = target.words[0][0]
                 else:
@@ -98,7 +117,7 @@ def split_wordings(definition: str) -> list[str]:
     return list(filter(None, parts))
 
 
-def _read_synsets(path: Path) -> Iterator[tuple[str, _Synset]]:
+def _read_lines(path: Path) -> Iterator[tuple[int, str]]:
     if not path.is_file():
         raise InputError(f"{path.parent} has no {path.name}; pass WordNet's folder of data files")
     with path.open(encoding="utf-8-sig", errors="replace") as file:
@@ -107,19 +126,18 @@ def _read_synsets(path: Path) -> Iterator[tuple[str, _Synset]]:
                 raise InputError(
                     f"{path}, line {number}: over {MAX_LINE:,} characters; fetch the file again"
                 )
-            if line.startswith(" ") or not line.strip():  # the licence is indented
-                continue
-            try:
-                yield _parse_synset(line)
-            except (ValueError, IndexError, KeyError):
-                raise InputError(
-                    f"{path}, line {number}: not a WordNet synset; fetch the file again"
-                ) from None
+            if line.strip() and not line.startswith(" "):  # the licence is indented
+                yield number, line
 
 
-def _parse_synset(line: str) -> tuple[str, _Synset]:
+def _fields(line: str) -> list[str]:
+    """All that stands before the gloss, in lower case, with each word apart from its `(p)`."""
+    return line.partition("|")[0].lower().replace("(", " ").split()
+
+
+def _parse_synset(line: str) -> _Synset:
     head, gloss = line.split("|", 1)
-    offset, lexicon, kind, size, *fields = head.split()
+    _, lexicon, kind, size, *fields = head.split()
     end = 2 * int(size, 16)
     words = []
     for marked, lexical_id in zip(fields[:end:2], fields[1:end:2], strict=True):
@@ -131,7 +149,7 @@ def _parse_synset(line: str) -> tuple[str, _Synset]:
         for i in range(end + 1, end + 1 + 4 * int(fields[end]), 4)
         if fields[i] in _RELATED or fields[i] == _TOPIC
     ]
-    return offset, _Synset(words, pointers, gloss.strip())
+    return _Synset(words, pointers, gloss.strip())
 
 
 def _read_counts(path: Path) -> dict[str, int]:

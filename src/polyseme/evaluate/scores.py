@@ -192,12 +192,9 @@ def _with_fbleu(means: _Doubles) -> _Doubles:
 def _resample(table: _Doubles, settings: ScoreSettings) -> _Doubles:
     """The means of words drawn with replacement. Every system gets the same draws."""
     random, size = np.random.default_rng(settings.seed), len(table)
-    return np.array(
-        [
-            table.take(random.integers(size, size=size), axis=0).mean(axis=0)
-            for _ in range(settings.resamples)
-        ]
-    )
+    columns = np.ascontiguousarray(np.moveaxis(table, 0, -1))  # words last, where sums are quick
+    draws = (random.integers(size, size=size) for _ in range(settings.resamples))
+    return np.array([columns.take(draw, axis=-1).mean(axis=-1) for draw in draws])
 
 
 def _interval(draws: _Doubles) -> tuple[float, float]:
