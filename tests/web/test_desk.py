@@ -175,6 +175,7 @@ def test_gaps_come_with_their_drafts(client):
         (b"bat\tnoun", "the list, line 1: several columns"),
         (b"mole  (gap score 0.50)\n  1. a spy", "gaps --format jsonl"),
         (json.dumps(GAP) + '\n{"word": "bat"}', "line 2: definitions field required"),
+        ("6 possible gaps\n" + json.dumps(GAP), "line 1: invalid json"),
         (json.dumps([GAP]), "line 1: input should be an object"),
         (json.dumps(GAP).replace("0.8", "NaN"), "a confidence from 0 to 1"),
         (json.dumps(GAP).replace("machine-written", "added"), "has been reviewed"),

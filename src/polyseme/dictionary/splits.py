@@ -30,9 +30,11 @@ def with_vectors(splits: Splits, has_vector: Callable[[str], bool]) -> Splits:
     headwords = {gloss.word for gloss in (*splits.train, *splits.validation)}
     shared = set(filter(has_vector, headwords))
     if len(shared) < MIN_SHARED_WORDS:
+        few = len(headwords) < MIN_SHARED_WORDS
+        remedy = "add more words" if few else "use a dictionary that fits these vectors"
         raise InputError(
             f"only {len(shared):,} of the dictionary's {len(headwords):,} headwords have a vector, "
-            f"and training needs {MIN_SHARED_WORDS}; use a dictionary that fits these vectors"
+            f"and training needs {MIN_SHARED_WORDS}; {remedy}"
         )
     return Splits(
         [gloss for gloss in splits.train if gloss.word in shared],

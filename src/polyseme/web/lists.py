@@ -36,7 +36,7 @@ def load_list(store: Store, data: bytes, table: bool = False) -> int:
         try:
             path.write_bytes(data)
             text = read_text(path)
-            is_json = re.match(r'[\s\[]*\{\s*"', text)
+            is_json = re.search(r'(?m)^[ \t\[]*\{\s*"', text)  # also below a stray line
             words = [] if is_json else read_words(path)
         except InputError as error:
             raise InputError(str(error).replace(str(path), _NAME)) from None
