@@ -15,7 +15,7 @@ import cyclopts
 
 from benchmarks.inputs import Run, warm_up
 from benchmarks.measure import apart, timed
-from benchmarks.report import duration, say
+from benchmarks.report import duration, missed, say
 from polyseme.kernels.threads import cores
 
 Part = Literal[
@@ -87,6 +87,8 @@ def main(*parts: Part, run: Annotated[Run | None, cyclopts.Parameter(name="*")] 
         failed = [part for part in parts if not run_part(part, run)]
     if failed:
         sys.exit(f"failed: {', '.join(failed)}")
+    if missed and not run.quick:
+        sys.exit(f"targets missed: {len(missed)}")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+missed: list[str] = []
+"""The targets that have been missed so far."""
+
 
 def say(text: str) -> None:
     print(f"\n{text}", flush=True)
@@ -44,4 +47,6 @@ def at_most(
 
 
 def _verdict(target: str, met: bool) -> str:
+    if not met:
+        missed.append(target)
     return f"{target}, {'met' if met else '**missed**'}"

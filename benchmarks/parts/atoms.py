@@ -4,7 +4,7 @@ import numpy as np
 
 from benchmarks.inputs import Run, real_vectors
 from benchmarks.measure import Cost, apart, timed
-from benchmarks.report import at_least, at_most, comparisons, duration, row
+from benchmarks.report import at_least, at_most, comparisons, duration, row, table
 from polyseme.atoms.decompose import normalise
 from polyseme.atoms.ksvd import learn_atoms
 from polyseme.atoms.pursuit import encode, unexplained
@@ -14,27 +14,54 @@ from polyseme.kernels.threads import cores
 
 SETTINGS = BuildSettings()
 SPARSITY = SETTINGS.sparsity
+_TRIED = ("float64", 4096), ("float32", 512), ("float32", 4096)
 REPEATS = 3  # of coding, of which the fastest counts
 
 
-def spams_side(vectors: Floats, count: int, seconds: int) -> tuple[Cost, Cost]:
-    """Learning, with its atoms, and coding, with its error."""
+def _spams_code(vectors: Floats, atoms: Floats, precision: str) -> Cost:
+    """Coding, with its error."""
     import spams
 
-    # In float64: in float32, this build's pursuit reads a threshold that was never set.
-    signals, threads = vectors.astype(np.float64).T, cores()
+    given = vectors.T.astype(precision), atoms.T.astype(precision)
+    cost = timed(lambda: spams.omp(*given, L=SPARSITY, eps=0.0, numThreads=cores()))
+    return cost._replace(result=np.square(vectors - cost.result.T @ atoms).sum(axis=1).mean())
+
+
+def spams_coding(vectors: Floats, atoms: Floats) -> Cost:
+    """The fastest coding that is right, in either precision."""
+    exact = _spams_code(vectors, atoms, "float64")
+    quick = [_spams_code(vectors, atoms, "float32") for _ in range(REPEATS)]
+    right = [cost for cost in quick if abs(cost.result / exact.result - 1) < 0.01]
+    return min([exact, *right], key=lambda cost: cost.seconds)
+
+
+def spams_learning(vectors: Floats, count: int, precision: str, batch: int, seconds: int) -> Cost:
+    import spams
+
+    signals = vectors.T.astype(precision)
     asked = {"K": count, "mode": 3, "lambda1": SPARSITY, "iter": -seconds, "verbose": False}
-    learning = timed(lambda: spams.trainDL(signals, numThreads=threads, **asked))
+    cost = timed(lambda: spams.trainDL(signals, numThreads=cores(), batchsize=batch, **asked))
+    return cost._replace(result=np.ascontiguousarray(cost.result.T, np.float32))
 
-    def code(dtype: type) -> Cost:
-        given = signals.astype(dtype), learning.result.astype(dtype)
-        return timed(lambda: spams.omp(*given, L=SPARSITY, eps=0.0, numThreads=threads))
 
-    exact = code(np.float64)
-    error = np.square(signals.T - exact.result.T @ learning.result.T).sum(axis=1).mean()
-    # Coding is timed at its faster precision.
-    coding = min([exact, *(code(np.float32) for _ in range(REPEATS))], key=lambda c: c.seconds)
-    return learning, coding._replace(result=error)
+def best_learning(vectors: Floats, count: int, seconds: int) -> Cost:
+    """SPAMS at the settings that take it furthest. Half the time shows that it still gains."""
+    table("SPAMS's precision", "batch", "time", "error")
+
+    def attempt(precision: str, batch: int, budget: int) -> tuple[float, Cost]:
+        cost = apart(spams_learning, vectors, count, precision, batch, budget)
+        error = _error(vectors, cost.result)
+        row(precision, batch, duration(cost.seconds), f"{error:.4f}")
+        return error, cost
+
+    tried = {settings: attempt(*settings, seconds) for settings in _TRIED}
+    best = min(tried, key=lambda settings: tried[settings][0])
+    halved = attempt(*best, -(-seconds // 2))
+    return min(halved, tried[best], key=lambda found: found[0])[1]
+
+
+def _error(vectors: Floats, atoms: Floats) -> float:
+    return unexplained(vectors, atoms, *encode(vectors, atoms, SPARSITY))
 
 
 def our_side(vectors: Floats, theirs: Floats) -> tuple[list[Cost], Cost]:
@@ -50,11 +77,7 @@ def our_side(vectors: Floats, theirs: Floats) -> tuple[list[Cost], Cost]:
     while (step := timed(next, learner, None)).result is not None:
         seconds += step.seconds
         rounds.append(step._replace(seconds=seconds, result=step.result.copy()))
-
-    def error(atoms: Floats) -> float:
-        return unexplained(vectors, atoms, *encode(vectors, atoms, SPARSITY))
-
-    curve = [step._replace(result=error(step.result)) for step in rounds]
+    curve = [step._replace(result=_error(vectors, step.result)) for step in rounds]
     return curve, coding._replace(result=unexplained(vectors, theirs, *coding.result))
 
 
@@ -62,13 +85,14 @@ def main(run: Run) -> None:
     words, count, seconds = run.size((60_000, 4000, 45), (2000, 100, 1))
     vectors = real_vectors(run).values[:words].copy()
     normalise(vectors)
-    learning, coding = apart(spams_side, vectors, count, seconds)
-    curve, ours = apart(our_side, vectors, np.ascontiguousarray(learning.result.T, np.float32))
-    reached = next((step for step in curve if step.result <= coding.result), None)
+    learning = best_learning(vectors, count, seconds)
+    coding = apart(spams_coding, vectors, learning.result)
+    curve, ours = apart(our_side, vectors, learning.result)
+    reached = next((step for step in curve if step.result <= ours.result), None)
     comparisons()
     row(
         f"learning {count:,} atoms on {len(vectors):,} × {vectors.shape[1]}, to the error of "
-        f"SPAMS `trainDL` ({coding.result:.4f})",
+        f"SPAMS `trainDL` ({ours.result:.4f})",
         reached or "never",
         learning,
         *at_least(learning.seconds / reached.seconds if reached else 0, 8),

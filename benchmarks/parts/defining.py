@@ -49,21 +49,22 @@ def _define(peer: Peer | None, words: list[str]) -> Cost:
 @cache
 def best_peer(run: Run) -> Peer:
     """The faster precision and then the fastest batch size, on a few words."""
-    words, seconds = run.draw(run.size(6, 1)), {}
-    say(f"The peer's settings, tried on {len(words)} words:")
-    table("precision", "batch", "a word")
+    words, seconds = run.draw(run.size(12, 1)), {}
+    say("The peer's settings:")
+    table("precision", "batch", "words", "a word")
 
-    def attempt(peer: Peer) -> None:
-        seconds[peer] = apart(_define, peer, words).seconds / len(words)
-        row(peer.precision, peer.batch, duration(seconds[peer]))
+    def attempt(peer: Peer, some: list[str]) -> None:
+        seconds[peer] = apart(_define, peer, some).seconds / len(some)
+        row(peer.precision, peer.batch, len(some), duration(seconds[peer]))
 
     for precision in ("float32", "bfloat16"):
         peer = Peer(precision, 32, run.path(precision))
         apart(_save, peer)
-        attempt(peer)
+        attempt(peer, words[:3])
     faster = min(seconds, key=seconds.get)
-    for batch in run.size((16, 64, 128), (16,)):
-        attempt(faster._replace(batch=batch))
+    seconds.clear()
+    for batch in run.size((16, 32, 64, 128), (16,)):
+        attempt(faster._replace(batch=batch), words)
     best = min(seconds, key=seconds.get)
     say(f"The peer runs in {best.precision}, with batches of up to {best.batch} texts.")
     return best

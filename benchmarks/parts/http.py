@@ -13,7 +13,7 @@ import polyseme
 from benchmarks.inputs import WARM, Run, cheap_entries
 from benchmarks.measure import peak, require, server, timed
 from benchmarks.parts.scoring import new_study
-from benchmarks.report import at_least, comparisons, duration, memory, row, table
+from benchmarks.report import at_least, at_most, comparisons, duration, memory, row, table
 
 CLIENTS = 8
 PAUSE = 0.1  # seconds between the pages of a reader, who shares the cores with the server
@@ -44,7 +44,7 @@ def workbench(run: Run, *flags: object) -> Iterator[tuple[int, int]]:
 def define(port: int, words: Sequence[str], clients: int) -> float:
     """The seconds in which some clients, each with one request open, have the words defined."""
     with ThreadPoolExecutor(clients) as pool:
-        cost = timed(list, pool.map(lambda word: fetch(port, f"/api/define/{word}"), words))
+        cost = timed(lambda: list(pool.map(lambda w: fetch(port, f"/api/define/{w}"), words)))
     require([json.loads(line)["word"] for line in cost.result] == words, "other words came back")
     return cost.seconds
 
@@ -66,16 +66,21 @@ def browse(port: int, words: Iterator[str], more: Callable[[int], bool]) -> Time
     return times
 
 
+def _high(seconds: list[float]) -> float:
+    return quantiles(seconds, n=20, method="inclusive")[-1]
+
+
 def _spread(seconds: list[float]) -> str:
-    high = quantiles(seconds, n=20, method="inclusive")[-1]
-    return f"{duration(median(seconds))}, {duration(high)} (of {len(seconds)})"
+    return f"{duration(median(seconds))}, {duration(_high(seconds))} (of {len(seconds)})"
 
 
 def _defining(run: Run) -> None:
-    words, others = run.draw(run.size(48, 2)), iter(run.draw(4000))
+    words, others = run.draw(run.size(96, 2)), iter(run.draw(4000))
     with workbench(run) as (pid, port):
         define(port, [WARM], 1)
         browse(port, others, lambda _: False)  # templates and the list of spellings load once
+        for word in words:  # as a browser does first, so that both runs find the senses ready
+            fetch(port, f"/api/word/{word}")
         # The same words, and no other request, so that only the number of clients differs.
         one, many = define(port, words, 1), define(port, words, CLIENTS)
         comparisons()
@@ -86,6 +91,8 @@ def _defining(run: Run) -> None:
             load = pool.submit(define, port, words, CLIENTS)
             busy = browse(port, others, lambda _: not load.done())
         row("the same while pages are read", f"{len(words) / load.result():.2f}", "", "", "")
+        slowest = max(map(_high, busy.values()))
+        row("the slowest page's 95th percentile", "", "", *at_most(slowest, 0.1, duration))
         row("the server's peak memory", memory(peak(pid)), "", "", "")
     table("page: median, 95th percentile", "idle", f"while {CLIENTS} clients define")
     for name in idle:

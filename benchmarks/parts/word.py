@@ -14,12 +14,13 @@ def _median(costs: list[Cost]) -> Cost:
 
 
 def main(run: Run) -> None:
-    peer, words = best_peer(run), run.draw(run.size(5, 1))
+    peer, words = best_peer(run), run.draw(run.size(9, 1))
     results = str(run.path("results"))  # an empty result cache, which the first run fills
     new, plain, again = [], [], []
     for word in words:
         new.append(command("define", word, POLYSEME_RESULTS=results))
         plain.append(python("-m", "benchmarks.peer", peer.folder, peer.batch, word))
+        require(all(" 1. " in side[-1].result for side in (new, plain)), f"{word} is undefined")
         again.append(command("define", word, POLYSEME_RESULTS=results, **NO_NETWORKS))
         require(again[-1].result == new[-1].result, f"the cache gave another entry for {word}")
     ours, theirs, cached = map(_median, (new, plain, again))
