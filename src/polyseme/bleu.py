@@ -1,6 +1,7 @@
 """Sentence BLEU from 0 to 100, on sacrebleu's tokens and formula, made quick for all pairs."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
 from functools import cache, lru_cache
 from typing import Literal, get_args
 
@@ -11,7 +12,7 @@ Variant = Literal["default", "moses"]
 
 _ORDERS = 4
 
-_Ngrams = frozenset[tuple[tuple[str, ...], int]]
+_Ngrams = frozenset[Hashable]
 
 
 def sentence_bleu(hypothesis: str, reference: str, variant: Variant = "default") -> float:
@@ -28,17 +29,30 @@ def symmetric_bleu(a: str, b: str) -> float:
 
 @lru_cache(maxsize=1 << 12)
 def _ngrams(text: str) -> tuple[_Ngrams, ...]:
-    """Each order's n-grams. Repeats are numbered, so an intersection gives the clipped count."""
-    tokens = _tokenizer()(text.rstrip()).split()
-    orders = []
-    for order in range(1, _ORDERS + 1):
-        seen: dict[tuple[str, ...], int] = {}
-        numbered = []
-        for ngram in zip(*[tokens[start:] for start in range(order)], strict=False):
-            seen[ngram] = repeat = seen.get(ngram, 0) + 1
-            numbered.append((ngram, repeat))
-        orders.append(frozenset(numbered))
-    return tuple(orders)
+    """Each order's n-grams."""
+    tokens = _tokens(text)
+    shifted = [tokens[start:] for start in range(_ORDERS)]
+    longer = (list(zip(*shifted[:order], strict=False)) for order in range(2, _ORDERS + 1))
+    return _numbered(tokens), *map(_numbered, longer)
+
+
+def _numbered(ngrams: Sequence[Hashable]) -> _Ngrams:
+    """Repeats are numbered, so that an intersection gives the clipped count."""
+    if len(distinct := frozenset(ngrams)) == len(ngrams):
+        return distinct
+    counts = Counter(ngrams).items()
+    return distinct.union((ngram, repeat) for ngram, count in counts for repeat in range(1, count))
+
+
+def _tokens(text: str) -> list[str]:
+    """The tokenizer is slow. None of its rules looks across a space or splits a plain word."""
+    tokens = []
+    for word in text.rstrip().split(" "):
+        if word.isalnum():
+            tokens.append(word)
+        else:
+            tokens += _tokenizer()(word).split()
+    return tokens
 
 
 @cache
