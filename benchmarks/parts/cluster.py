@@ -35,8 +35,10 @@ def main(run: Run) -> None:
                 peaks = [peak(process) for process in client.run(os.getpid).values()]
             require(len(peaks) == workers, f"{len(peaks)} workers ran, not {workers}")
             work = f"`define --scheduler`, {count} words, warm one-thread workers: {workers}"
-            against = duration(seconds[0]), *at_least(seconds[0] / cost.seconds, 1.7)
-            row(work, cost, *(against if workers > 1 else ("", "", "")))
+            if workers == 1:
+                row(work, cost, "", "", "")
+            else:
+                row(work, cost, duration(seconds[0]), *at_least(seconds[0] / cost.seconds, 1.7))
             row("the peak memory of a worker", memory(max(peaks)), "", "", "")
     same = sum(one == other for one, other in zip(*written, strict=True))
     row("entries that are the same in both runs", f"{same} of {count}", "", "", "")
