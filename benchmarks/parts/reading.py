@@ -9,6 +9,8 @@ from benchmarks.report import at_least, comparisons, row
 from polyseme.entries import Floats
 from polyseme.vectors import read_vectors
 
+TURNS = 3  # of each side, of which the fastest counts
+
 
 def digest(words: list[str], values: Floats) -> str:
     return hashlib.sha256(repr(words).encode() + hashlib.sha256(values).digest()).hexdigest()
@@ -32,7 +34,9 @@ def main(run: Run) -> None:
     comparisons()
     for count, binary in ((few, False), (usual, False), (usual, True), (many, True)):
         path = vector_file(run, count, binary)
-        ours, theirs = apart(with_polyseme, path), apart(with_gensim, path)
+        # On a virtual machine, whoever first touches some memory pays the host for it.
+        turns = [(apart(with_polyseme, path), apart(with_gensim, path)) for _ in range(TURNS)]
+        ours, theirs = (min(side, key=lambda c: c.seconds) for side in zip(*turns, strict=True))
         require(ours.result == theirs.result, f"gensim reads other vectors from {path.name}")
         ratio = theirs.seconds / ours.seconds
         work = f"{count:,} vectors as {'binary' if binary else 'text'}; beside gensim"
