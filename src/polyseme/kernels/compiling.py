@@ -18,7 +18,7 @@ _SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.p
 _STAMP = f"{zlib.crc32(repr([TARGET, _SOURCES]).encode()):08x}"
 
 
-class _Cache(FunctionCache):
+class _Cache(FunctionCache):  # type: ignore[misc]  # numba is untyped
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first import all that it needs to compile, which is a fifth of one word's
         # time. Code that is compiled already needs only the allocator.

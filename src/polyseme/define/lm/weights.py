@@ -37,7 +37,7 @@ class Weights:
         """An array that must be as described, since the kernels check no bounds."""
         with reading(self._folder, _REMEDY):
             found = np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
-            if (found.dtype, found.shape) != (kind, shape) or not found.flags.c_contiguous:
+            if found.dtype != kind or found.shape != shape or not found.flags.c_contiguous:
                 raise ValueError(f"{name} does not fit config.json")
         return found
 
