@@ -136,7 +136,7 @@ class _Window:
 
     def _take(self) -> None:
         # Batches shrink as the words run out, so that all workers finish together. They do so late,
-        # since a word costs a third more alone than in a batch.
+        # since a word costs more alone than in a batch.
         share = ceil(self._left / (_RUNNING * max(1, self._workers)))
         size = min(share, self._model.batch_size)
         slot = _Slot(next_batch(self._model, self._words, self._settings, size))
