@@ -1,7 +1,6 @@
 """Converted models in the user's cache: made once, then used with no network."""
 
 import hashlib
-import os
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +11,7 @@ from polyseme.define.lm.hub import Pretrained, fetch, local_stamp
 from polyseme.errors import ModelError
 from polyseme.progress import log
 from polyseme.storage import cache_folder
+from polyseme.writing import settle
 
 _RECIPE = 2  # raise it when a conversion changes
 
@@ -52,8 +52,7 @@ def _prepare(base: Pretrained, convert: Callable[[Pretrained, Path], None], fold
         partial.mkdir()
         convert(base, partial)
         for path in partial.iterdir():
-            with path.open("ab") as file:
-                os.fsync(file.fileno())
+            settle(path, folder / path.name)
         partial.rename(folder)
     finally:
         shutil.rmtree(partial, ignore_errors=True)
