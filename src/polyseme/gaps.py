@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.entries import Definition, Entry, Gloss
-from polyseme.words import clean
+from polyseme.words import clean, folded
 
 SAME_COSINE, SAME_SPREAD = 0.45, 0.08
 """A draft at this cosine to a dictionary's definition is as likely as not to say the same."""
@@ -48,4 +48,4 @@ def find_gaps(entries: Iterable[Entry], glosses: Sequence[Gloss]) -> list[Gap]:
 
 
 def _key(word: str) -> str:
-    return clean(word).casefold().replace("_", " ")
+    return folded(clean(word))
