@@ -17,8 +17,8 @@ from polyseme.entries import Definition, Entry, Gloss
 from polyseme.errors import ModelError
 from polyseme.export import Format
 from polyseme.model import Model
-from polyseme.review.judging import Study
 from polyseme.web import drafter
+from polyseme.web.judging import Study
 
 GAP = Entry("mole", (Definition("noun", "a spy", 0.8, (3,)),)).to_dict()
 

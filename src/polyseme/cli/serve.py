@@ -39,8 +39,8 @@ def serve(
         Define each word afresh, and keep no results.
     """
     require_extra("serve", "serve")
-    from polyseme.review.judging import Study
     from polyseme.web import server
+    from polyseme.web.judging import Study
     from polyseme.web.workbench import Workbench
 
     access = server.access_for(host, allow_host or [], os.environ.get(server.TOKEN) or None)

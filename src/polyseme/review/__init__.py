@@ -1,1 +1,1 @@
-"""What people decide about definitions: reviews of drafts, and the labels of a blind study."""
+"""The file of people's decisions on drafts. It imports no stage, so that any stage may read one."""

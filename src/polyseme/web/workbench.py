@@ -18,11 +18,11 @@ from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.model import Model
 from polyseme.review.errors import MissingError
-from polyseme.review.judging import Study
 from polyseme.review.records import spaced
 from polyseme.review.store import MAX_WORDS, Store
 from polyseme.web.batcher import Batcher
 from polyseme.web.drafter import Drafter
+from polyseme.web.judging import Study
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from polyseme.evaluate.study.scores import Scores
 from polyseme.evaluate.study.summary import score_tables
 from polyseme.review.errors import MissingError
-from polyseme.review.judging import MAX_TAG, SheetRow, scheme
+from polyseme.web.judging import MAX_TAG, SheetRow, scheme
 from polyseme.web.pages import page, sheet_address
 from polyseme.web.workbench import Bench
 

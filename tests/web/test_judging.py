@@ -8,9 +8,9 @@ from polyseme.errors import InputError
 from polyseme.evaluate.study.labels import ERROR_TYPES, Output
 from polyseme.evaluate.study.reading import read_labels
 from polyseme.evaluate.study.sheets import SheetSettings, write_study
-from polyseme.review import judging
 from polyseme.review.errors import ConflictError, SaveError
-from polyseme.review.judging import Study, scheme
+from polyseme.web import judging
+from polyseme.web.judging import Study, scheme
 
 KEY = [
     Output("ours", "bat", "(noun) a flier", id="b"),
