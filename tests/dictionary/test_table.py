@@ -139,6 +139,42 @@ def test_a_list_saved_by_a_spreadsheet(write, content):
     assert read_words(write(content)) == ["bat", "Paris, Texas"]
 
 
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("My list\n\nTerm\nbat\n", "line 3: 'Term' could be a header below a title"),
+        ("bat\nword\nmole\n", "line 2: 'word' could be a header"),
+        ("bat,9\nname,5\nmole,2\n", "line 2: 'name' could be a header"),
+        ("word\nbat\nTotal\n", "line 3: 'Total' could be the table's sum"),
+        ("word,uses\nbat,9\nGRAND TOTAL:,9\n", "line 3: 'GRAND TOTAL:' could be"),
+    ],
+)
+def test_a_row_that_may_not_be_a_word_is_neither_lost_nor_kept(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read_words(write(content))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "word\nTotal\nword\ntotal\n",
+        "word,\nTotal,a firm\nword,\ntotal,\n",
+        "word,uses\nTotal,1\nword,2\nword,uses\ntotal,3\n",
+    ],
+)
+def test_word_and_total_are_words(write, content):
+    assert read_words(write(content)) == ["Total", "word", "total"]
+
+
+def test_a_closing_sum_is_no_gloss(write):
+    table = "word,definition\nbat,a club\nTotal,"
+    assert read_glosses(write(table + "the sum"))[-1] == Gloss("Total", "the sum")
+    assert read_words(write(table + "the sum")) == ["bat", "Total"]
+    for cell, keep_empty in (("1", False), ("", True)):
+        with pytest.raises(InputError, match="line 3: 'Total' could be the table's sum"):
+            read_glosses(write(table + cell), keep_empty=keep_empty)
+
+
 def test_a_plain_list_keeps_its_commas_and_has_no_header(tmp_path):
     (tmp_path / "words.txt").write_text("word\nParis, Texas\n")
     assert read_words(tmp_path / "words.txt") == ["word", "Paris, Texas"]

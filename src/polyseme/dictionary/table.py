@@ -39,6 +39,8 @@ _HEADERS = {
     "concept_id": "synset synset_id",
 }
 _ALIASES = {alias: name for name, aliases in _HEADERS.items() for alias in aliases.split()}
+_LIST_NAMES = ("word", "words", "term", "terms", "headword")  # the others pass for words of a list
+_TOTAL = re.compile(r"(grand )?totals?[ :]*[\d,. ]*", re.IGNORECASE)
 _ADD_HEADER = "add a header row that names the columns word and definition"
 
 _POS_SPELLINGS = {
@@ -88,6 +90,7 @@ def to_glosses(records: Sequence[Record], source: str, *, keep_empty: bool = Fal
         )
     if not kept:
         raise InputError(f"{source} has no definitions; give each row a word and a definition")
+    _check_last_row(source, kept[-1].line, kept[-1]["word"], kept[-1]["definition"])
     if skipped := len(records) - len(kept):
         log.warning(f"{source}: rows skipped for having no definition: {skipped:,}")
     if unknown := sorted(cell for cell in {r["pos"] for r in kept} if not _is_pos(cell)):
@@ -156,21 +159,52 @@ def read_words(path: str | Path) -> list[str]:
 def _word_column(path: Path) -> list[tuple[int, str]]:
     """The cells of a table's column of words, each with its line."""
     rows = read_rows(path)
-    if wide := next((row for row in rows if _filled(row) > 1), None):
-        records = find_records(rows, ["word"], aliases=_ALIASES)
-        spilt = next((record for record in records or () if record.spill), None)
-        if records is None or spilt:
+    wide = [row for row in rows if _filled(row) > 1]
+    header = _list_header(rows, path, one_column=not wide)
+    if header:
+        rows = [row for row in rows if row.line > header.line]
+    width = len(header.cells) if header else 0
+    if spilt := next((row for row in wide if any(row.cells[width:])), None):
+        raise InputError(
+            f"{path}, line {spilt.line}: several columns; "
+            "put one word on each line, or add a header that names the column word"
+        )
+    place = slice(None)
+    if header and wide:
+        column = header.cells.index(_claims(header, "word")[0])
+        place = slice(column, column + 1)
+        if _filled(header) > 1:  # else a repeat of the header is the headword `word`
+            rows = [row for row in rows if row.cells != header.cells]
+    if rows:
+        last = rows[-1]
+        word = "".join(last.cells[place])
+        _check_last_row(str(path), last.line, word, "".join(last.cells).replace(word, "", 1))
+    return [(row.line, tidy("".join(row.cells[place]))) for row in rows]
+
+
+def _list_header(rows: Sequence[Row], path: Path, *, one_column: bool) -> Row | None:
+    """A word list's header. Its names are words too, so one that may be in the list is refused."""
+    for index, row in enumerate(rows[:HEADER_DEPTH]):
+        names = [n for n in _claims(row, "word") if not one_column or column_name(n) in _LIST_NAMES]
+        if not names:
+            continue
+        if any(_filled(above) >= _filled(row) for above in rows[:index]):
             raise InputError(
-                f"{path}, line {(spilt or wide).line}: several columns; "
-                "put one word on each line, or add a header that names the column word"
+                f"{path}, line {row.line}: {names[0]!r} could be a header below a title, or a word "
+                "of the list; delete the title, or add a first row that names the column word"
             )
-        return [(record.line, tidy(record["word"])) for record in records]
-    cells = [(row.line, tidy("".join(row.cells))) for row in rows]
-    # Below the first row, and under its other names, a header would pass for a word of the list.
-    if cells and column_name(cells[0][1]) in ("word", "words", "term", "terms", "headword"):
-        log.info(f"{path}: {cells[0][1]!r} was read as the header")
-        return cells[1:]
-    return cells
+        title = ", and the lines above it as a title" if index else ""
+        log.info(f"{path}, line {row.line}: {names[0]!r} was read as the header{title}")
+        return row
+    return None
+
+
+def _check_last_row(source: str, line: int, word: str, beside: str) -> None:
+    if _TOTAL.fullmatch(word) and not word.islower() and not any(map(str.isalpha, beside)):
+        raise InputError(
+            f"{source}, line {line}: {word!r} could be the table's sum, or a word; "
+            "delete the row, or write the word in lower case"
+        )
 
 
 def _gloss(record: Record) -> Gloss:
