@@ -12,7 +12,7 @@ import numpy as np
 
 from polyseme.atoms.space import Space
 from polyseme.define import KINDS, Kind
-from polyseme.define.lm.hub import ENCODER, local_stamp
+from polyseme.define.lm.hub import ENCODER, local_folder, local_stamp
 from polyseme.errors import ModelError
 
 _PACKAGE = Path(__file__).parent
@@ -75,13 +75,23 @@ def machine_digest(definer: str, folder: Path) -> str:
     names, device = _LIBRARIES[KINDS[definer]], os.environ.get("POLYSEME_DEVICE", "cpu")
     names += () if device == "cpu" else ("torch", "transformers")
     libraries = [[found.version for found in metadata.distributions(name=n)] for n in names]
-    return digest(libraries, device, _local_networks(folder))
+    return digest(libraries, device, [local_stamp(name) for name in _networks(folder)])
 
 
-def _local_networks(folder: Path) -> list[object]:
-    """The files of the language model and the encoder, where a local folder gives them."""
+def networks_digest(folder: Path) -> str:
+    """The language model and the encoder under a definer, where a local folder gives them.
+
+    It reads their files, so unlike `machine_digest` it is the same for a copy.
+    """
+    contents = {}
+    for name in _networks(folder):
+        if local := local_folder(name):
+            contents[name] = files_digest(local, [local / file for file, *_ in local_stamp(name)])
+    return digest(contents)
+
+
+def _networks(folder: Path) -> list[str]:
     try:
-        base = json.loads((folder / "adapter.json").read_bytes())["base"]
-        return [local_stamp(base), local_stamp(ENCODER[0])]
+        return [os.fspath(json.loads((folder / "adapter.json").read_bytes())["base"]), ENCODER[0]]
     except (OSError, ValueError, KeyError, TypeError):  # another definer, or one that will not load
         return []

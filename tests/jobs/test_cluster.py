@@ -202,6 +202,14 @@ def test_a_worker_needs_the_same_model(cluster, command, line, quick_folder, is_
     assert (command(*line).status, is_whole()) == (1, True)
 
 
+def test_a_worker_needs_the_same_language_model(cluster, command, toy_folder, tmp_path):
+    (tmp_path / "SmolLM2-360M-Instruct").mkdir()
+    (tmp_path / "SmolLM2-360M-Instruct/model.safetensors").write_text("other weights")
+    cluster.worker(POLYSEME_MODELS=str(tmp_path))
+    result = command("define", "owl", "--model", toy_folder, "--scheduler", cluster.address)
+    assert (result.status, "the language model may be another" in result.err) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("preload", "cause"),
     [

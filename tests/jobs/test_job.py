@@ -160,6 +160,29 @@ def test_another_model_or_polyseme_is_refused(command, stopped, tmp_path, monkey
     assert (tmp_path / "out.jsonl").read_text().count("a bird") == 48
 
 
+@pytest.mark.parametrize("network", ["SmolLM2-360M-Instruct", "all-MiniLM-L6-v2"])
+def test_another_local_language_model_is_refused(
+    command, toy_folder, tmp_path, monkeypatch, network
+):
+    def make(self, batch, keep_all):
+        if batch[0].word == "fox":
+            raise KeyboardInterrupt
+        return [polyseme.Entry(query.word, ()) for query in batch]
+
+    monkeypatch.setattr(polyseme.Model, "_make", make)
+    monkeypatch.setattr(polyseme.Model, "batch_size", 1)
+    line = ["define", "owl", "fox", "--model", toy_folder, "--output", tmp_path / "a.csv"]
+    for place, weights, message in (
+        ("here", "first", "Stopped after 1"),
+        ("here", "other", "with another language model ("),
+        ("copy", "first", "Going on after 1"),
+    ):
+        (tmp_path / place / network).mkdir(parents=True, exist_ok=True)
+        (tmp_path / place / network / "model.safetensors").write_text(weights)
+        monkeypatch.setenv("POLYSEME_MODELS", str(tmp_path / place))
+        assert message in command(*line).err
+
+
 def test_another_corpus_is_another_model(command, tmp_path, monkeypatch):
     def make(self, batch, keep_all):
         if batch[0].word == "dough":

@@ -117,6 +117,7 @@ class Job:
         """What tells this job from another, under the words in which a refusal names it."""
         return {
             "another model": self.model.full_digest(),
+            "another language model": identity.networks_digest(self.model.definer_folder),
             "another version of polyseme": identity.CODE,
             "another word list": identity.digest(self.words),
             "another --context": self.settings.context,

@@ -99,7 +99,8 @@ class _Window:
         self._client, self._model, self._settings = client, model, settings
         self._words, self._left = iter(words), len(words)
         folder = None if model.folder == storage.ENGLISH.resolve() else str(model.folder)
-        self._expected = identity.CODE, folder, model.digest()
+        networks = identity.networks_digest(model.definer_folder)
+        self._expected = identity.CODE, folder, model.digest(), networks
         self._slots: deque[_Slot] = deque()
         self._running: list[_Slot] = []
         self._news = Event()

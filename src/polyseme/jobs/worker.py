@@ -18,7 +18,7 @@ _DEFINING = ThreadPoolExecutor(1, "polyseme")
 
 
 def define_batch(
-    code: str, folder: str | None, digest: str, request: bytes
+    code: str, folder: str | None, digest: str, networks: str, request: bytes
 ) -> tuple[str, list[Entry]]:
     """The model's `scope` here, and the entries of some queries.
 
@@ -30,7 +30,7 @@ def define_batch(
     folder = os.environ.get("POLYSEME_WORKER_MODEL") or folder
 
     def define() -> tuple[str, list[Entry]]:
-        model = _checked_model(code, folder, digest)
+        model = _checked_model(code, folder, digest, networks)
         return model.scope, model.entries(*pickle.loads(request))
 
     try:
@@ -40,7 +40,7 @@ def define_batch(
 
 
 @lru_cache(maxsize=2)  # so that two jobs can share a cluster
-def _checked_model(code: str, folder: str | None, digest: str) -> Model:
+def _checked_model(code: str, folder: str | None, digest: str, networks: str) -> Model:
     # The definer is imported late, so the files count as well as what is already running.
     if not code == identity.CODE == identity.code_digest():
         raise ModelError("polyseme is another version; install the client's and restart the worker")
@@ -50,4 +50,9 @@ def _checked_model(code: str, folder: str | None, digest: str) -> Model:
     model = load(folder, cache=False)  # the client has the cache: SQLite is not safe over NFS
     if model.digest() != digest:
         raise ModelError(f"{folder or 'the embedded model'} is another model; {remedy}")
+    if identity.networks_digest(model.definer_folder) != networks:
+        raise ModelError(
+            "the language model may be another than the client's; give both the same files in "
+            "POLYSEME_MODELS, or unset it on both"
+        )
     return model
