@@ -31,7 +31,11 @@ def browser():
         reason = "the browser tests need chromium on PATH; on Debian: apt-get install chromium"
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=FLAGS)
+        yield playwright.chromium.launch(
+            executable_path=chromium,
+            args=FLAGS,
+            ignore_default_args=["--disable-back-forward-cache"],  # which people's browsers have
+        )
 
 
 @pytest.fixture
@@ -151,6 +155,26 @@ def test_a_second_tab_and_a_full_disk_lose_nothing(page, launch):
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, limits)
     page.get_by_role("group", name="Sense 3").get_by_role("button", name="Accept").click()
     statuses(page, "edited", "machine-written", "accepted")
+
+
+def test_back_and_forward_show_the_review_as_it_is(page, launch):
+    start_review(page, launch().url)
+    for key, word in (("]", "violin"), ("[", "bat"), ("]", "violin")):
+        page.keyboard.press(key)
+        expect(page.locator("h1")).to_have_text(word)
+    for step, word in ((-1, "bat"), (-1, "violin"), (1, "bat")):
+        page.evaluate(f"history.go({step})")
+        expect(page.locator("h1")).to_have_text(word)
+        page.wait_for_load_state()
+
+    page.get_by_role("link", name="Review").first.click()
+    expect(page.locator("#live")).to_have_attribute("data-waiting", "0")
+    page.reload()  # a page that has fetched something is not kept
+    page.get_by_role("link", name="Start reviewing").click()
+    page.get_by_role("button", name="Accept").first.click()
+    statuses(page, "accepted", "machine-written", "machine-written")
+    page.evaluate("history.back()")
+    expect(page.locator("#resume")).to_have_text("Carry on")
 
 
 def test_a_page_left_open_cannot_write_into_another_review(page, launch, tmp_path):

@@ -64,12 +64,20 @@ export async function redraw(address, ...parts) {
   document.title = fresh.title;
 }
 
+let shown = location.pathname;
+
 /** Go to another page of the same kind, without losing the keys that are pressed meanwhile. */
 export async function visit(address, ...parts) {
   await redraw(address, "#twin", ...parts);
-  if (address !== location.pathname) history.pushState(null, "", address);
-  window.onpopstate = () => location.reload();
+  if (address === shown) return;
+  history.pushState(null, "", address);
+  shown = location.pathname;
+  $("#alert").textContent = "";
 }
+
+// Back and Forward change only the address after a visit, and else may bring a page as it was left.
+addEventListener("popstate", () => location.pathname === shown || location.reload());
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 let last = Promise.resolve();
 let failures = 0;
