@@ -230,8 +230,16 @@ def test_gaps_leave_the_models_own_drafts_as_they_were(store):
     assert [item.text for item in rebuilt.find("bats").items] == [CLUB.text, HAT.text]
 
 
+def test_a_word_that_gets_gaps_while_it_waits_is_still_drafted(store):
+    store.add_words(["mole"])
+    store.add_drafts([Drafted("mole", [HAT])] * 2)
+    store.fill([Drafted("mole", [FLIER, HAT])])
+    assert [item.text for item in store.find("mole").items] == [HAT.text, FLIER.text]
+
+
 def test_a_phrase_is_one_word_however_it_is_joined(store):
     store.add_words(["page table", "__init__"])
     assert store.add_drafts([Drafted("page_table", [HAT])]) == 0
+    store.fill([Drafted("page_table")])
     assert [word.word for word in store.words()][2:] == ["page table", "__init__"]
     assert store.find("page_table").items[0].text == HAT.text

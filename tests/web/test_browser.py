@@ -9,7 +9,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from polyseme.entries import Definition
+from polyseme.entries import Definition, Entry
 from polyseme.review.store import Drafted, Store
 
 FLAGS = [
@@ -175,6 +175,17 @@ def test_back_and_forward_show_the_review_as_it_is(page, launch):
     statuses(page, "accepted", "machine-written", "machine-written")
     page.evaluate("history.back()")
     expect(page.locator("#resume")).to_have_text("Carry on")
+
+
+def test_a_sentences_draft_goes_into_the_review(page, launch):
+    entry = Entry("bat", (Definition("noun", "what the sentence means", 0.5),))
+    page.route(
+        "**/api/define/bat?context=A%20bat*", lambda route: route.fulfill(json=entry.to_dict())
+    )
+    page.goto(f"{launch().url}/word/bat?context=A bat flew.")
+    page.get_by_role("button", name="Review this draft").click()
+    statuses(page, *["machine-written"] * 4)
+    expect(page.get_by_text("what the sentence means")).to_be_visible()
 
 
 def test_a_page_left_open_cannot_write_into_another_review(page, launch, tmp_path):

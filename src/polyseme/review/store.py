@@ -81,15 +81,18 @@ class Store:
     def add_words(self, words: Iterable[str]) -> int:
         """Put words at the end of the list, and return how many were new."""
         with transaction(self.path, write=True) as database:
-            return _enlist(database, words)
+            return len(_enlist(database, words))
 
     def add_drafts(self, drafts: Sequence[Drafted]) -> int:
-        """Like `add_words`, for words that come with drafts, as gaps do."""
+        """Like `add_words`, for words that come with drafts, as gaps do.
+
+        A new word gets only these. One that was already listed gets the model's own too.
+        """
         with transaction(self.path, write=True) as database:
-            new = _enlist(database, (drafted.word for drafted in drafts))
+            new = set(_enlist(database, (drafted.word for drafted in drafts)))
             for drafted in drafts:
-                self._put(database, drafted, _FROM_FILE)
-            return new
+                self._put(database, drafted, _FROM_FILE, ends_wait=_spelling(drafted.word) in new)
+            return len(new)
 
     def fill(self, drafts: Iterable[Drafted]) -> None:
         """Give the model's drafts to those words that are still waiting for them."""
@@ -97,7 +100,7 @@ class Store:
             for drafted in drafts:
                 id = _id_of(database, drafted.word)
                 if id is not None and self._word(database, id).state == "waiting":
-                    self._put(database, drafted, self.model or _FROM_FILE)
+                    self._put(database, drafted, self.model or _FROM_FILE, ends_wait=True)
 
     def remove(self, id: int | None = None) -> int:
         """Take a word off the list, or else every word, but never one that has a decision."""
@@ -162,7 +165,9 @@ class Store:
             database.execute("DELETE FROM changes WHERE id = ?", (change,))
             return Change(change, before["word"], sense)
 
-    def _put(self, database: sqlite3.Connection, drafted: Drafted, model: str) -> None:
+    def _put(
+        self, database: sqlite3.Connection, drafted: Drafted, model: str, ends_wait: bool
+    ) -> None:
         """Drafts take the place of a waiting word's stale ones, and join those of any other."""
         word = self._word(database, _id_of(database, drafted.word) or 0)
         if word.state == "waiting":
@@ -172,10 +177,10 @@ class Store:
             )
             database.execute(
                 "UPDATE words SET base_form = ?, model = ?, problem = ? WHERE id = ?",
-                (drafted.base_form, model, drafted.problem, word.id),
+                (drafted.base_form, model if ends_wait else None, drafted.problem, word.id),
             )
-            word = self._word(database, word.id)
-        seen = {(s.pos, s.text): item.id for item in word.items for s in (item, item.draft) if s}
+        items = map(self._item, database.execute("SELECT * FROM senses WHERE word = ?", (word.id,)))
+        seen = {(s.pos, s.text): item.id for item in items for s in (item, item.draft) if s}
         for draft in drafted.definitions:
             if sense := seen.get((draft.pos, draft.text)):
                 database.execute(
@@ -235,7 +240,7 @@ def _id_of(database: sqlite3.Connection, word: str) -> int | None:
     return row and row["id"]
 
 
-def _enlist(database: sqlite3.Connection, words: Iterable[str]) -> int:
+def _enlist(database: sqlite3.Connection, words: Iterable[str]) -> list[str]:
     listed = {row["word"] for row in database.execute("SELECT word FROM words")}
     new = [word for word in dict.fromkeys(map(_spelling, words)) if word and word not in listed]
     if len(listed) + len(new) > MAX_WORDS:
@@ -244,7 +249,7 @@ def _enlist(database: sqlite3.Connection, words: Iterable[str]) -> int:
             f"{len(listed) + len(new):,}; divide them among several reviews"
         )
     database.executemany("INSERT INTO words (word) VALUES (?)", zip(new))
-    return len(new)
+    return new
 
 
 def _set(database: sqlite3.Connection, sense: int, *state: object) -> None:

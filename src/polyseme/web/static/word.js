@@ -1,6 +1,6 @@
 // A word's page: fetch the definitions, which take longer than the senses.
 
-import { $, $$, queue, redraw, save } from "./page.js";
+import { $, $$, ask, queue, redraw, save } from "./page.js";
 
 async function define() {
   const address = new URL(location);
@@ -20,8 +20,10 @@ async function define() {
 
 $("#review").onclick = () =>
   queue(async () => {
-    const { word } = $("#review").dataset;
+    const { word, draft } = $("#review").dataset;
     await save("/api/review/words", new Blob([word]));
+    // The review drafts a word with no sentence, so a sentence's draft has to be brought along.
+    if (draft) await save("/api/review/words", await (await ask(draft)).blob());
     location.assign(`/review/next?${new URLSearchParams({ word })}`);
   });
 
