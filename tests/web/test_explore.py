@@ -12,7 +12,7 @@ import polyseme
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
-from polyseme.entries import Gloss
+from polyseme.entries import Definition, Entry, Gloss
 from polyseme.errors import ModelError
 from polyseme.web.pages import around, word_address
 from polyseme.web.views import Point
@@ -50,13 +50,21 @@ def test_senses_come_without_the_definer(connect, scripted):
     assert written[0] == f"noun like {view['senses'][0]['neighbors'][0]}"
 
 
+def test_a_definition_from_a_fainter_atom_marks_the_rest_of_the_bar(connect, scripted):
+    own = scripted.senses("bat")[0].atom
+    drafts = tuple(Definition("noun", "a flier", 0.9, atoms) for atoms in ((99,), (own, 99)))
+    scripted.entries = lambda queries, keep_all: [Entry("bat", drafts)]
+    page = connect(scripted).get("/word/bat?wait=true")
+    assert [len(texts(page, f"//li[{n}]//rect[@class='deeper']")) for n in (1, 2)] == [1, 0]
+
+
 def test_an_atom_lists_its_words(client, topics):
     view = client.get("/api/atom/3").json()
     assert {word["word"] for word in view["nearest"][:12]} == set(topics["music"])
     assert "jam" in [word["word"] for word in view["users"]]
     assert sorted(other["atom"] for other in view["related"]) == [0, 1, 2]
     assert "violin" in texts(client.get("/atom/3"), "//th/a")
-    assert [client.get(f"/atom/{n}").status_code for n in (4, -1, "x")] == [404, 404, 422]
+    assert [client.get(f"/atom/{n}").status_code for n in (4, -1, "x")] == [404, 404, 404]
 
 
 def test_odd_words_have_pages_and_stay_text(client, odd_words):

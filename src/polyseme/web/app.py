@@ -14,11 +14,12 @@ from polyseme.errors import InputError, PolysemeError, UnknownWordError
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.web.batcher import BusyError
 from polyseme.web.guard import HEADERS, Access, Guard
-from polyseme.web.pages import failure
+from polyseme.web.pages import failure, is_api
 from polyseme.web.routes import judge, review, site, words
 from polyseme.web.workbench import Workbench
 
 _STATUSES = {ConflictError: 409, MissingError: 404, SaveError: 507, InputError: 400}
+_NOTHING = "there is nothing at this address"
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,11 @@ async def _refuse(request: Request, error: Exception) -> Response:
             return response
         case RequestValidationError():
             first = error.errors()[0]
+            if first["loc"][0] == "path" and not is_api(request):
+                return failure(request, 404, _NOTHING)
             return failure(request, 422, f"{'.'.join(map(str, first['loc']))}: {first['msg']}")
         case HTTPException(status_code=status):
-            message = "there is nothing at this address" if status == 404 else error.detail
+            message = _NOTHING if status == 404 else error.detail
             response = failure(request, status, message)
             response.headers.update(error.headers or {})
             return response
