@@ -48,3 +48,10 @@ def test_the_table(capsys):
 def test_bad_input_is_status_2(capsys, outputs, message):
     assert main(["evaluate", *outputs, "--dictionary", "gold.csv"]) == 2
     assert message in capsys.readouterr().err
+
+
+def test_a_word_is_found_in_another_case_and_with_loose_accents(capsys, tmp_path):
+    (tmp_path / "gold.csv").write_text("word,definition\ncafé noir,black coffee\n", "utf-8")
+    entry = {"word": "Cafe\u0301_noir", "definitions": [{"text": "black coffee"}]}
+    (tmp_path / "one.jsonl").write_text(json.dumps(entry))
+    assert json.loads(run(capsys, "one.jsonl --format json"))["bleu"] == 100

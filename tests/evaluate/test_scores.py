@@ -113,7 +113,7 @@ def test_systems_are_compared_on_the_words_that_all_have(caplog):
 
 def test_nothing_to_score_is_an_error():
     dictionary = glosses({"bat": [A], "club": [B]})
-    with pytest.raises(InputError, match="none of its 1 words is among the dictionary's 2"):
+    with pytest.raises(InputError, match="none of its 1 words is in the dictionary"):
         score(entries({"mole": [A]}), dictionary)
     with pytest.raises(InputError, match="no word in common"):
         compare({"x": entries({"bat": [A]}), "y": entries({"club": [A]})}, dictionary)

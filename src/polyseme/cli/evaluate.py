@@ -12,6 +12,7 @@ from polyseme.dictionary import read_dictionary
 from polyseme.errors import InputError
 from polyseme.evaluate.outputs import read_outputs
 from polyseme.evaluate.scores import METRICS, Scores, ScoreSettings, compare
+from polyseme.words import clean
 
 _TITLES = ("BLEU", "rBLEU", "fBLEU")
 
@@ -37,7 +38,8 @@ def evaluate(
         A table to read, or JSON.
     """
     systems = {name: read_outputs(path) for name, path in _named(outputs).items()}
-    results = compare(systems, read_dictionary(dictionary), settings)
+    words = {clean(entry.word or "") for entries in systems.values() for entry in entries}
+    results = compare(systems, read_dictionary(dictionary, words), settings)
     print(_json(results) if format == "json" else _text(results))
 
 

@@ -148,7 +148,8 @@ def analyze(
     from polyseme.model import load
 
     judged = read_labels(labels, key, judge_kind)
-    result = analysis.analyze(judged, load(model).space, read_dictionary(dictionary))
+    words = {judgment.output.word for judgment in judged.judgments}
+    result = analysis.analyze(judged, load(model).space, read_dictionary(dictionary, words))
     for note in result.scores.notes:
         log.warning("%s", note)
     write_report(out, result, plots)

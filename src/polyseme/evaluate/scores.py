@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from statistics import fmean, quantiles
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,7 @@ MAX_PAIRS = 1_000_000
 FEW_WORDS = 20
 """With fewer words than this, the bootstrap overstates its certainty."""
 
+_DRAWN_AT_ONCE = 10_000  # words
 _Doubles = NDArray[np.float64]
 _Texts = Mapping[str, Sequence[str]]
 
@@ -135,8 +136,8 @@ def _by_headword(systems: Mapping[str, Iterable[Entry]], references: _Texts) -> 
                 missing.append(entry.word)
         if not texts:
             raise InputError(
-                f"{name}: none of its {len(missing):,} words is among the dictionary's "
-                f"{len(references):,}; pass a dictionary that has them"
+                f"{name}: none of its {len(missing):,} words is in the dictionary; "
+                "pass one that has them"
             )
         for word, own in texts.items():
             if len(own) * len(references[word]) > MAX_PAIRS:
@@ -193,12 +194,16 @@ def _resample(table: _Doubles, settings: ScoreSettings) -> _Doubles:
     """The means of words drawn with replacement. Every system gets the same draws."""
     random, size = np.random.default_rng(settings.seed), len(table)
     columns = np.ascontiguousarray(np.moveaxis(table, 0, -1))  # words last, where sums are quick
-    draws = (random.integers(size, size=size) for _ in range(settings.resamples))
-    return np.array([columns.take(draw, axis=-1).mean(axis=-1) for draw in draws])
+    step, total = max(1, _DRAWN_AT_ONCE // size), settings.resamples
+    draws = (
+        random.integers(size, size=(min(step, total - n), size)) for n in range(0, total, step)
+    )
+    means = [columns.take(draw, axis=-1).mean(axis=-1) for draw in draws]
+    return np.moveaxis(np.concatenate(means, axis=-1), -1, 0)
 
 
 def _interval(draws: _Doubles) -> tuple[float, float]:
-    low, high = np.percentile(draws, [2.5, 97.5]).tolist()
+    low, *_, high = quantiles(draws.tolist(), n=40, method="inclusive")
     return low, high
 
 
