@@ -95,6 +95,16 @@ def test_an_entry_does_not_depend_on_its_batch():
     assert list(model.define_many(words))[1] == model.define("mole")
 
 
+def test_hopeless_evidence_is_not_written_for(english, monkeypatch):
+    queries = [english.query("violin")]
+    (few,) = english.definer.propose(queries)
+    monkeypatch.setattr("polyseme.define.lm.definer._SPARED", 100)
+    (every,) = english.definer.propose(queries)
+    assert 5 <= len(few) < 0.7 * len(every)
+    assert {candidate.text for candidate in few} < {candidate.text for candidate in every}
+    assert any("instrument" in candidate.text for candidate in few)
+
+
 def test_no_network_sees_a_hidden_word(english, monkeypatch):
     seen = []
     for kind, name in ((Generator, "_ids"), (Encoder, "embed")):

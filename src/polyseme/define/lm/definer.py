@@ -21,6 +21,10 @@ if TYPE_CHECKING:
     from polyseme.define.lm.generator import Generator
 
 _LABELS = (*PARTS_OF_SPEECH, None)
+# For a named word with no sentences, selection hardly ever keeps what comes from less than this.
+_LEAST_WEIGHT, _LEAST_COSINE, _LEAST_HOPE = 0.08, 0.25, 0.15
+_SPARED = 5
+"""So many leads, and then attempts, go on however weak they are."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +55,14 @@ class LanguageModelDefiner:
     def leads(self, query: Query) -> list[Lead]:
         if query.usages and query.word:
             return usage_leads(self.space, query.word, query.vector, query.senses, query.usages)
-        search = nameless_leads if query.hide_word else find_leads
-        return search(self.space, query.word, query.vector)
+        if query.hide_word:
+            return nameless_leads(self.space, query.word, query.vector)
+        found = find_leads(self.space, query.word, query.vector)
+        return found[:_SPARED] + [
+            lead
+            for lead in found[_SPARED:]
+            if lead.sense.weight >= _LEAST_WEIGHT and lead.direction @ query.vector >= _LEAST_COSINE
+        ]
 
     def follow(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Candidate]]:
         """The measured candidates that each query's leads give."""
@@ -99,7 +109,16 @@ class LanguageModelDefiner:
                 for pos, chance in zip(_LABELS, odds, strict=True)
                 if chance >= min(self.effort.least_chance, max(odds))
             ]
-        return [sorted(plan, key=lambda a: -a.chance)[: self.effort.attempts] for plan in plans]
+        return [
+            _hopeful(*pair)[: self.effort.attempts] for pair in zip(queries, plans, strict=True)
+        ]
+
+
+def _hopeful(query: Query, plan: list[Attempt]) -> list[Attempt]:
+    """The attempts that are worth writing, the likeliest first."""
+    ranked = sorted(plan, key=lambda attempt: -attempt.chance)
+    bar = 0 if query.hide_word or query.usages else _LEAST_HOPE
+    return ranked[:_SPARED] + [attempt for attempt in ranked[_SPARED:] if attempt.chance >= bar]
 
 
 def _usable(query: Query, drafts: list[Draft]) -> list[Draft]:
