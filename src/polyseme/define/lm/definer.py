@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from polyseme.define.lm.generator import Generator
 
 _LABELS = (*PARTS_OF_SPEECH, None)
-# For a named word with no sentences, selection hardly ever keeps what comes from less than this.
+# For a named word with no sentences, weaker evidence than this costs time and adds no right senses.
 _LEAST_WEIGHT, _LEAST_COSINE, _LEAST_HOPE = 0.08, 0.25, 0.15
 _SPARED = 5
 """So many leads, and then attempts, go on however weak they are."""
