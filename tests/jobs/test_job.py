@@ -160,17 +160,23 @@ def test_another_model_or_polyseme_is_refused(command, stopped, tmp_path, monkey
     assert (tmp_path / "out.jsonl").read_text().count("a bird") == 48
 
 
-@pytest.mark.parametrize("network", ["SmolLM2-360M-Instruct", "all-MiniLM-L6-v2"])
-def test_another_local_language_model_is_refused(
-    command, toy_folder, tmp_path, monkeypatch, network
-):
+def interrupt_at(monkeypatch, word):
+    """Define a word at a time, with no network, and press Ctrl-C on this one."""
+
     def make(self, batch, keep_all):
-        if batch[0].word == "fox":
+        if batch[0].word == word:
             raise KeyboardInterrupt
         return [polyseme.Entry(query.word, ()) for query in batch]
 
     monkeypatch.setattr(polyseme.Model, "_make", make)
     monkeypatch.setattr(polyseme.Model, "batch_size", 1)
+
+
+@pytest.mark.parametrize("network", ["SmolLM2-360M-Instruct", "all-MiniLM-L6-v2"])
+def test_another_local_language_model_is_refused(
+    command, toy_folder, tmp_path, monkeypatch, network
+):
+    interrupt_at(monkeypatch, "fox")
     line = ["define", "owl", "fox", "--model", toy_folder, "--output", tmp_path / "a.csv"]
     for place, weights, message in (
         ("here", "first", "Stopped after 1"),
@@ -184,13 +190,7 @@ def test_another_local_language_model_is_refused(
 
 
 def test_another_corpus_is_another_model(command, tmp_path, monkeypatch):
-    def make(self, batch, keep_all):
-        if batch[0].word == "dough":
-            raise KeyboardInterrupt
-        return [polyseme.Entry(query.word, ()) for query in batch]
-
-    monkeypatch.setattr(polyseme.Model, "_make", make)
-    monkeypatch.setattr(polyseme.Model, "batch_size", 1)
+    interrupt_at(monkeypatch, "dough")
     line = ["define", "levain", "dough", "--model", tmp_path / "m", "--output", tmp_path / "a.csv"]
     for when, message in (("evening", "Stopped after 1"), ("morning", "with another model (")):
         (tmp_path / "a.md").write_text(f"Feed the levain in the {when} before you mix the dough.")
