@@ -16,7 +16,7 @@ import cyclopts
 from benchmarks.inputs import Run, warm_up
 from benchmarks.measure import apart, timed
 from benchmarks.report import duration, missed, say
-from polyseme.kernels.threads import cores
+from polyseme.engine.kernels.threads import cores
 
 Part = Literal[
     "defining",

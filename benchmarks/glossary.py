@@ -14,9 +14,9 @@ import numpy as np
 import polyseme
 from polyseme.dictionary import read_dictionary
 from polyseme.evaluate.outputs import read_outputs
-from polyseme.gaps import find_gaps
-from polyseme.tables import read_records
-from polyseme.words import mentions
+from polyseme.files.tables import read_records
+from polyseme.select.gaps import find_gaps
+from polyseme.text.words import mentions
 
 ROOT = Path(__file__).parent.parent
 app = cyclopts.App()
@@ -81,10 +81,12 @@ def context(outputs: Path, *, examples: int = 3) -> None:
             if mentions(text, entry.word)
         }
         chosen = random.Random(entry.word).sample(sorted(found), min(examples, len(found)))
-        asked += [(model.query(entry.word, context=text), tag, entry) for text, tag in chosen]
+        asked += [
+            (model.pipeline.query(entry.word, context=text), tag, entry) for text, tag in chosen
+        ]
     trials = []
     for batch in (asked[start : start + 24] for start in range(0, len(asked), 24)):
-        answers = model.entries([query for query, _, _ in batch])
+        answers = model.pipeline.entries([query for query, _, _ in batch])
         for (_, tag, plain), answer in zip(batch, answers, strict=True):
             firsts = (next(iter(entry.definitions), None) for entry in (answer, plain))
             methods = dict(zip(("--context", "first sense"), firsts, strict=True))

@@ -18,9 +18,9 @@ from tokenizers import Tokenizer
 from transformers import AutoModel, AutoModelForCausalLM, GenerationConfig
 
 import polyseme
-from polyseme.atoms.space import unit
-from polyseme.define.lm.adapter import Adapter
 from polyseme.define.lm.definer import LanguageModelDefiner
+from polyseme.engine.adapter import Adapter
+from polyseme.engine.linalg import unit
 from polyseme.entries import Floats
 
 Ids = tuple[int, ...]
@@ -111,10 +111,10 @@ class Generator:
         wholes = {text: tuple(chain(*parts)) for text, parts in pieces.items()}
         states = self._states(whole[:-1] for whole in wholes.values())
         needed = [states[wholes[text][:-1]][len(pieces[text][0]) - 1 :] for text in pieces]
-        odds = self.model.lm_head(torch.cat(needed)).float().log_softmax(dim=1)
+        log_probs = self.model.lm_head(torch.cat(needed)).float().log_softmax(dim=1)
         sums, following = {}, {}
         for (text, (_, *later)), own in zip(
-            pieces.items(), odds.split([len(part) for part in needed]), strict=True
+            pieces.items(), log_probs.split([len(part) for part in needed]), strict=True
         ):
             each = own.numpy()[np.arange(len(own)), list(chain(*later))]
             spans = pairwise(accumulate(map(len, later), initial=0))
@@ -141,10 +141,13 @@ class Encoder:
 
 def save(folder: Path, precision: str) -> None:
     """Write both networks, with the adapter merged, so that loading has nothing to convert."""
-    from polyseme.define.lm.cuda import merged_model
-    from polyseme.define.lm.hub import ENCODER, fetch
+    from polyseme.engine.cuda import merged_model
+    from polyseme.engine.hub import ENCODER, fetch
 
-    adapter, dtype = Adapter.load(polyseme.load().definer_folder), getattr(torch, precision)
+    adapter, dtype = (
+        Adapter.load(polyseme.load().pipeline.backend.folder),
+        getattr(torch, precision),
+    )
     base, encoder = fetch(adapter.base, adapter.revision), fetch(*ENCODER)
     merged_model(base, adapter, dtype).save_pretrained(folder / "generator")
     AutoModel.from_pretrained(encoder.folder, dtype=dtype).save_pretrained(folder / "encoder")
@@ -165,7 +168,7 @@ def load(folder: Path, batch: int) -> polyseme.Model:
         Generator(*opened(AutoModelForCausalLM, "generator")),
         Encoder(*opened(AutoModel, "encoder")),
         model.space,
-        Adapter.load(model.definer_folder).max_tokens,
+        Adapter.load(model.pipeline.backend.folder).max_tokens,
     )
     return model
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import cyclopts
 import numpy as np
 
-from polyseme.define.lm.encoder import load_encoder
 from polyseme.dictionary import read_dictionary
+from polyseme.engine.encoder import load_encoder
 from polyseme.evaluate.outputs import read_outputs
 from polyseme.evaluate.study.labels import SCORES
-from polyseme.tables import read_records
+from polyseme.files.tables import read_records
 
 WRONG, RIGHT = 0.25, 0.65  # the cosines that count as 0 and as 1
 app = cyclopts.App()

@@ -6,13 +6,18 @@ from pathlib import Path
 import cyclopts
 
 import polyseme
-from polyseme.atoms.leads import Lead
 from polyseme.define.lm.definer import Effort
 from polyseme.export import write_entries
-from polyseme.select import select
-from polyseme.tables import read_records
+from polyseme.files.tables import read_records
+from polyseme.select.merge import merge_by_bleu
+from polyseme.select.rank import load_ranker, mode_of
+from polyseme.senses.leads import Lead
 
 DEV_WORDS = Path(__file__).parent.parent / "data/dev-words.tsv"
+
+
+def _ranked(query, candidates, keep_all):
+    return load_ranker(mode_of(query)).select(candidates, keep_all)
 
 
 def default(definer, queries):
@@ -20,9 +25,9 @@ def default(definer, queries):
     for query, found in zip(queries, definer.propose(queries), strict=True):
         own = [candidate for candidate in found if not candidate.signals["inflection"]]
         yield {
-            "lm": select("lm", query, found, False),
-            "lm-all": select("lm", query, found, True),
-            "no-inflections": select("lm", query, own, False),
+            "lm": _ranked(query, found, False),
+            "lm-all": _ranked(query, found, True),
+            "no-inflections": _ranked(query, own, False),
         }
 
 
@@ -35,8 +40,8 @@ def five_atoms(definer, queries):
     plain = replace(definer, effort=Effort(least_chance=1, beams=1))
     for query, found in zip(queries, plain.follow(queries, leads), strict=True):
         yield {
-            "five-atoms": select("lstm", query, found, False),
-            "five-atoms-ranked": select("lm", query, found, False),
+            "five-atoms": merge_by_bleu(found),
+            "five-atoms-ranked": _ranked(query, found, False),
         }
 
 
@@ -47,13 +52,13 @@ def no_atoms(definer, queries):
     ]
     wide = replace(definer, effort=Effort(least_chance=0.02, beams=12))
     for query, found in zip(queries, wide.follow(queries, leads), strict=True):
-        yield {"no-atoms": select("lm", query, found, False)}
+        yield {"no-atoms": _ranked(query, found, False)}
 
 
 def hide_word(definer, queries):
     queries = [replace(query, hide_word=True) for query in queries]
     for query, found in zip(queries, definer.propose(queries), strict=True):
-        yield {"hide-word": select("lm", query, found, False)}
+        yield {"hide-word": _ranked(query, found, False)}
 
 
 def main(out: Path, use: str, kind: str, *runs: str) -> None:
@@ -61,7 +66,11 @@ def main(out: Path, use: str, kind: str, *runs: str) -> None:
     known = {run.__name__: run for run in (default, five_atoms, no_atoms, hide_word)}
     rows = read_records(DEV_WORDS, ("word", "use", "kind"))
     model, entries = polyseme.load(), {}
-    queries = [model.query(row["word"]) for row in rows if (row["use"], row["kind"]) == (use, kind)]
+    queries = [
+        model.pipeline.query(row["word"])
+        for row in rows
+        if (row["use"], row["kind"]) == (use, kind)
+    ]
     for run in runs or known:
         for batch in (queries[start : start + 8] for start in range(0, len(queries), 8)):
             for query, systems in zip(batch, known[run](model.definer, batch), strict=True):

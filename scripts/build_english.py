@@ -9,7 +9,6 @@ from pathlib import Path
 import cyclopts
 
 import polyseme
-from polyseme import storage
 from polyseme.atoms.decompose import decompose
 from polyseme.atoms.packing import PackedVectors
 from polyseme.atoms.parts_of_speech import dominant_pos
@@ -18,7 +17,9 @@ from polyseme.define.lm.settings import AdapterSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.splits import split
-from polyseme.storage import ENGLISH
+from polyseme.files.stored import DEFINER, ENGLISH
+from polyseme.store import storage
+from polyseme.training import train_model
 from polyseme.vectors import read_vectors
 
 DATA = Path(__file__).parent.parent / "data"
@@ -66,12 +67,12 @@ def main(spacy_folder: Path, work: Path) -> None:
     if not trained.exists():
         held_out = listed("held-out-words.txt") + listed("ranker-words.txt")
         settings = TrainSettings(lm=AdapterSettings(fresh=True, examples=36_000))
-        polyseme.load(full).train(trained, settings, split(read_dictionary(), held_out))
+        train_model(polyseme.load(full), trained, settings, split(read_dictionary(), held_out))
     model = polyseme.load(trained)
     packed = replace(model.space, vectors=PackedVectors.pack(model.space.vectors[:]))
     with storage.replacing(ENGLISH) as new:
         storage.write_model(new, model.manifest, packed)
-        shutil.copytree(model.definer_folder, new / storage.DEFINER)
+        shutil.copytree(model.pipeline.backend.folder, new / DEFINER)
         for name in ("README.md", "WORDNET-LICENSE"):
             shutil.copy(ENGLISH / name, new)
 

@@ -15,10 +15,10 @@ from sklearn.linear_model import LogisticRegression
 import polyseme
 from polyseme.dictionary import read_dictionary
 from polyseme.evaluate.study.labels import SCORES
+from polyseme.files.tables import read_records, write_table
 from polyseme.select import signals
 from polyseme.select.rank import WEIGHTS, Logistic, Mode, Ranker
-from polyseme.tables import read_records, write_table
-from polyseme.words import mentions
+from polyseme.text.words import mentions
 
 DATA = Path(__file__).parent.parent / "data"
 LABELS = DATA / "ranker-labels.tsv"
@@ -27,7 +27,7 @@ THRESHOLDS = {"word": (0.74, 0.57), "hidden": (0.55, 0.31), "usage": (0.74, 0.57
 ABLATIONS = {
     "the verify task": ("guess", "best_guess", "verdict"),
     "agreement": ("support", "best_agreement"),
-    "the vectors' signals": ("weight", "lead_cosine", "vector_cosine", "obedience"),
+    "the vectors' signals": ("weight", "lead_cosine", "vector_cosine", "evidence_cosine"),
 }
 HIDDEN_WORDS, CONTEXT_WORDS, FOLDS = slice(50, 110), 60, 5
 
@@ -36,21 +36,25 @@ def queries(mode: Mode, corpora: list[Path]):
     """Each model with its queries, and the source that their labels are filed under."""
     model, words = polyseme.load(), (DATA / "ranker-words.txt").read_text("utf-8").split()
     if mode == "word":
-        yield "english", model, [model.query(word) for word in words]
+        yield "english", model, [model.pipeline.query(word) for word in words]
     elif mode == "hidden":
-        yield "english", model, [model.query(word, True) for word in words[HIDDEN_WORDS]]
+        yield "english", model, [model.pipeline.query(word, True) for word in words[HIDDEN_WORDS]]
     else:
         examples, draw = defaultdict(set), random.Random(0)
         for gloss in read_dictionary():
             if gloss.word in words[:CONTEXT_WORDS]:
                 examples[gloss.word].update(e for e in gloss.examples if mentions(e, gloss.word))
         contexts = {w: draw.choice(sorted(found)) for w, found in examples.items() if found}
-        yield "context", model, [model.query(w, context=text) for w, text in contexts.items()]
+        yield (
+            "context",
+            model,
+            [model.pipeline.query(w, context=text) for w, text in contexts.items()],
+        )
         terms = read_records(DATA / "ranker-terms.tsv", ("corpus", "term"))
         for folder in corpora:
             model = polyseme.load(folder)
             own = [term["term"] for term in terms if term["corpus"] == folder.name]
-            yield folder.name, model, [model.query(term) for term in own]
+            yield folder.name, model, [model.pipeline.query(term) for term in own]
 
 
 def proposals(mode: Mode, corpora: list[Path], work: Path):

@@ -8,6 +8,7 @@ from polyseme.cli import main
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
+from polyseme.training import train_model
 
 TOPICS = {
     "animal": "owl fox squirrel mole badger rabbit otter weasel hedgehog raccoon beaver ferret",
@@ -64,7 +65,7 @@ def quick_folder(toy_model, topics, tmp_path_factory):
     """The toy model with a definer that needs no network: `owl` is "the animal called owl"."""
     glosses = [Gloss(w, f"the {t} called {w}", "noun") for t, ws in topics.items() for w in ws]
     folder = tmp_path_factory.mktemp("quick") / "model"
-    toy_model.train(folder, TrainSettings(definer="ne"), Splits(glosses, []))
+    train_model(toy_model, folder, TrainSettings(definer="ne"), Splits(glosses, []))
     return folder
 
 

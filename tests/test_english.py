@@ -9,11 +9,11 @@ import sys
 import pytest
 
 import polyseme
-from polyseme.define.lm.encoder import Encoder
-from polyseme.define.lm.generator import Generator
+from polyseme.engine.encoder import Encoder
+from polyseme.engine.generator import Generator
 from polyseme.entries import Definition, Entry, Gloss
-from polyseme.gaps import find_gaps
-from polyseme.storage import ENGLISH
+from polyseme.files.stored import ENGLISH
+from polyseme.select.gaps import find_gaps
 
 HANDBOOK = """# Bread
 
@@ -79,7 +79,7 @@ def test_bytes_that_are_not_text_are_refused(english):
 def test_new_kernels_give_what_those_from_the_disk_do(tmp_path):
     script = (
         "import polyseme; model = polyseme.load(cache=False);"
-        "print(model.definer.propose([model.query('violin')]))"
+        "print(model.definer.propose([model.pipeline.query('violin')]))"
     )
     fresh = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     first, second = (
@@ -96,9 +96,9 @@ def test_an_entry_does_not_depend_on_its_batch():
 
 
 def test_hopeless_evidence_is_not_written_for(english, monkeypatch):
-    queries = [english.query("violin")]
+    queries = [english.pipeline.query("violin")]
     (few,) = english.definer.propose(queries)
-    monkeypatch.setattr("polyseme.define.lm.definer._SPARED", 100)
+    monkeypatch.setattr("polyseme.define.lm.definer.ALWAYS_KEEP", 100)
     (every,) = english.definer.propose(queries)
     assert 5 <= len(few) < 0.7 * len(every)
     assert {candidate.text for candidate in few} < {candidate.text for candidate in every}

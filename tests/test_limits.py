@@ -11,12 +11,13 @@ import numpy as np
 import openpyxl
 import pytest
 
-from polyseme import InputError, tables, unpacking
+from polyseme import InputError
 from polyseme.atoms.exchange import read_atoms
 from polyseme.dictionary import lmf, read_dictionary, workbook
 from polyseme.dictionary.table import read_words
 from polyseme.entries import Definition, Entry, Gloss
 from polyseme.evaluate import scores
+from polyseme.files import tables, unpacking
 from polyseme.vectors import read_vectors
 
 

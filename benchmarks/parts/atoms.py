@@ -9,8 +9,8 @@ from polyseme.atoms.decompose import normalise
 from polyseme.atoms.ksvd import learn_atoms
 from polyseme.atoms.pursuit import encode, unexplained
 from polyseme.atoms.settings import BuildSettings
+from polyseme.engine.kernels.threads import cores
 from polyseme.entries import Floats
-from polyseme.kernels.threads import cores
 
 SETTINGS = BuildSettings()
 SPARSITY = SETTINGS.sparsity

@@ -16,7 +16,7 @@ from benchmarks.report import at_most, comparisons, duration, memory, row
 from polyseme import cli
 from polyseme.corpus import CorpusSettings, reading
 from polyseme.corpus.training import train_vectors, word2vec
-from polyseme.kernels.threads import cores
+from polyseme.engine.kernels.threads import cores
 
 
 def _tenth(run: Run, folder: Path) -> Path:

@@ -43,7 +43,7 @@ def _define(peer: Peer | None, words: list[str]) -> Cost:
     if peer is None:
         return timed(lambda: list(model.define_many(words)))
     # With all of the block's prompts to sort, its batches need less padding.
-    return timed(lambda: model.entries(list(model.queries(words))))
+    return timed(lambda: model.pipeline.entries(list(model.pipeline.queries(words))))
 
 
 @cache
@@ -72,15 +72,21 @@ def best_peer(run: Run) -> Peer:
 
 def _agreement(peer: Peer, word: str) -> tuple[int, int]:
     """How many candidates the peer shares with our own search over the same torch network."""
-    from polyseme.define.lm.cuda import TorchLlama
-    from polyseme.define.lm.generator import Generator
+    from polyseme.engine.cuda import TorchLlama
+    from polyseme.engine.generator import Generator
 
     model = _model(peer)
-    network, tokenizer = model.definer.generator.model.float(), model.definer.generator.tokenizer
+    network, tokenizer = (
+        model.definer.generator.model.float(),
+        model.definer.generator.tokenizer,
+    )
     config = network.requires_grad_(False).config
     own = Generator(TorchLlama(network), tokenizer, config.bos_token_id, config.vocab_size)
     theirs, ours = (
-        {(found.sense, found.pos, found.text) for found in definer.propose([model.query(word)])[0]}
+        {
+            (found.sense, found.pos, found.text)
+            for found in definer.propose([model.pipeline.query(word)])[0]
+        }
         for definer in (model.definer, replace(model.definer, generator=own))
     )
     return len(ours & theirs), len(ours | theirs)

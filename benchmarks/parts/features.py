@@ -17,9 +17,9 @@ from benchmarks.report import row, table
 from polyseme import Entry, Model
 from polyseme.dictionary import read_dictionary
 from polyseme.export import Format, write_entries
-from polyseme.gaps import find_gaps
 from polyseme.jobs import Job
 from polyseme.progress import log
+from polyseme.select.gaps import find_gaps
 
 Words = Sequence[str]
 
@@ -58,21 +58,21 @@ def _export(entries: list[Entry], format: Format) -> Cost:
 def _fill_cache(entries: dict[bool, list[Entry]]) -> None:
     """`entries` are by their setting of `keep_all`."""
     model = polyseme.load()
-    queries = list(model.queries(entry.word for entry in entries[False]))
+    queries = list(model.pipeline.queries(entry.word for entry in entries[False]))
     for keep_all, own in entries.items():
-        model.keep(queries, keep_all, own)
+        model.pipeline.cache.put(queries, keep_all, own)
 
 
 def _stop_half_way(words: Words, output: Path) -> None:
     model = polyseme.load()
-    find = model.find_query
+    find = model.pipeline.find_query
 
     def interrupting(word: str, *settings: object) -> object:
         if word == words[len(words) // 2]:
             raise KeyboardInterrupt
         return find(word, *settings)
 
-    model.find_query, log.disabled = interrupting, True
+    model.pipeline.find_query, log.disabled = interrupting, True
     with suppress(KeyboardInterrupt):
         Job(model, words).write(output)
 

@@ -12,7 +12,7 @@ from polyseme.atoms.settings import BuildSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.errors import InputError
 from polyseme.model import Model, load
-from polyseme.storage import Manifest
+from polyseme.store.storage import Manifest
 
 if TYPE_CHECKING:
     from polyseme.vectors import Source
@@ -22,7 +22,7 @@ ENGLISH_SHARE = 0.4
 
 
 def build(
-    source: "Source | None" = None,
+    source: Source | None = None,
     *,
     corpus: str | Path | None = None,
     atoms_from: str | Path | ArrayLike | None = None,

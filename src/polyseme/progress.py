@@ -37,7 +37,7 @@ def progress(
         yield lambda amount: bar.advance(task, amount)
 
 
-def tracked(items: Iterable[T], label: str, total: int) -> Iterator[T]:
+def tracked[T](items: Iterable[T], label: str, total: int) -> Iterator[T]:
     """The items, with a bar that advances as they come."""
     with progress(label, total) as advance:
         for item in items:

@@ -8,7 +8,7 @@ from polyseme.atoms.decompose import decompose
 from polyseme.atoms.packing import PackedVectors
 from polyseme.atoms.parts_of_speech import code_pos, dominant_pos, vote
 from polyseme.atoms.settings import BuildSettings
-from polyseme.atoms.space import unit
+from polyseme.engine.linalg import unit
 from polyseme.entries import Gloss
 
 

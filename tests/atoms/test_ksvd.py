@@ -3,7 +3,7 @@ import pytest
 
 from polyseme.atoms import ksvd
 from polyseme.atoms.pursuit import encode, residuals, unexplained
-from polyseme.atoms.space import unit
+from polyseme.engine.linalg import unit
 
 
 @pytest.fixture(scope="module")

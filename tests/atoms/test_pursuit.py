@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import orthogonal_mp
 
 from polyseme.atoms.pursuit import BLOCK, encode, residuals, unexplained
-from polyseme.atoms.space import unit
+from polyseme.engine.linalg import unit
 
 
 def directions(seed, count, size):

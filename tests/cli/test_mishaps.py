@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 import polyseme
-from polyseme import writing
+from polyseme.files import writing
 
 
 @contextmanager

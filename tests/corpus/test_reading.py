@@ -7,9 +7,9 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from polyseme.atoms.space import unit
 from polyseme.corpus import Corpus, CorpusSettings, tally
 from polyseme.corpus.index import FILE
+from polyseme.engine.linalg import unit
 from polyseme.entries import Usage
 from polyseme.errors import InputError, ModelError
 

@@ -4,6 +4,7 @@ import polyseme
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
+from polyseme.training import train_model
 
 
 @pytest.fixture
@@ -15,7 +16,7 @@ def nearest(toy_model, topics, tmp_path):
         for text in (f"some {topic}", f"like {word}", f"some {topic}")
     ]
     splits = Splits(glosses, [Gloss("owl", "kept for validation")])
-    return toy_model.train(tmp_path / "ne", TrainSettings(definer="ne"), splits)
+    return train_model(toy_model, tmp_path / "ne", TrainSettings(definer="ne"), splits)
 
 
 def test_a_word_gets_the_definitions_of_the_nearest_training_word(nearest, topics):
@@ -27,6 +28,6 @@ def test_a_word_gets_the_definitions_of_the_nearest_training_word(nearest, topic
 
 
 def test_a_damaged_file_is_reported(nearest, tmp_path):
-    (nearest.definer_folder / "definitions.json").write_text('{"fox": ')
+    (nearest.pipeline.backend.folder / "definitions.json").write_text('{"fox": ')
     with pytest.raises(polyseme.ModelError, match="is damaged"):
         polyseme.load(tmp_path / "ne").define("owl")

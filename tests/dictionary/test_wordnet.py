@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.wordnet import parse_gloss, read_wordnet
 from polyseme.errors import InputError
-from polyseme.words import folded
+from polyseme.text.words import folded
 
 FILES = {
     "data.noun": "  1 The licence is indented.\n"

@@ -26,7 +26,7 @@ def spawn():
     def start(*arguments, setup="", **options):
         script = (
             "import sys, polyseme; from polyseme.cli import main\n"
-            f"polyseme.Model.batch_size = 4\n{setup}\nsys.exit(main())"
+            f"polyseme.define.Backend.batch_size = 4\n{setup}\nsys.exit(main())"
         )
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
         line = [sys.executable, "-c", script, *map(str, arguments)]

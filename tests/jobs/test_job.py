@@ -10,11 +10,12 @@ from typing import get_args
 import pytest
 
 import polyseme
-from polyseme import identity, queries
 from polyseme.atoms.space import Space
 from polyseme.define.nearest import NearestDefiner
 from polyseme.export import Format
 from polyseme.jobs import Job, journal
+from polyseme.senses import queries
+from polyseme.store import hashes
 
 UNKNOWN = (
     "polyseme: no vector for 'guitra'; did you mean guitar?\npolyseme: no vector for 'zzzzzz'\n"
@@ -152,7 +153,7 @@ def test_other_settings_are_refused_and_the_work_is_kept(command, stopped, more,
 def test_another_model_or_polyseme_is_refused(command, stopped, tmp_path, monkeypatch):
     stopped[2] = shutil.copytree(stopped[2], tmp_path / "copy")
     with monkeypatch.context() as patch:
-        patch.setattr(identity, "CODE", "later")
+        patch.setattr(hashes, "CODE", "later")
         assert "begun with another version of polyseme (" in command(*stopped).err
     (tmp_path / "copy/definer/definitions.json").write_text('{"owl": {"a bird": "noun"}}')
     assert "begun with another model (" in command(*stopped).err

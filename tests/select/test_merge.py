@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from polyseme.bleu import symmetric_bleu
 from polyseme.entries import Candidate, Sense
 from polyseme.select.merge import keep_all, merge_by_bleu
+from polyseme.text.bleu import symmetric_bleu
 
 
 def candidate(text, atom, likelihood):

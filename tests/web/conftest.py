@@ -16,6 +16,7 @@ from polyseme.dictionary.splits import Splits
 from polyseme.entries import Candidate, Gloss
 from polyseme.evaluate.study.labels import Output
 from polyseme.evaluate.study.sheets import SheetSettings, write_study
+from polyseme.training import train_model
 from polyseme.web.app import create_app
 from polyseme.web.workbench import Workbench
 
@@ -51,7 +52,7 @@ def ne_folder(toy_vectors, tmp_path_factory):
         for order in ("first", "second", "third")
     ]
     folder = tmp_path_factory.mktemp("web") / "model"
-    model.train(folder, TrainSettings(definer="ne"), Splits(glosses, []))
+    train_model(model, folder, TrainSettings(definer="ne"), Splits(glosses, []))
     return folder
 
 

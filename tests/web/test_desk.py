@@ -17,6 +17,7 @@ from polyseme.entries import Definition, Entry, Gloss
 from polyseme.errors import ModelError
 from polyseme.export import Format
 from polyseme.model import Model
+from polyseme.training import train_model
 from polyseme.web import drafter
 from polyseme.web.judging import Study
 
@@ -68,7 +69,7 @@ def test_a_decision_survives_a_model_with_other_atoms(
     model = polyseme.build(toy_vectors, atoms_from=np.eye(24)[3::-1], sparsity=4)
     glosses = [Gloss(word, "a new draft") for word in model.space.words]
     rebuilt = connect(
-        model.train(tmp_path / "new", TrainSettings(definer="ne"), Splits(glosses, []))
+        train_model(model, tmp_path / "new", TrainSettings(definer="ne"), Splits(glosses, []))
     )
     until(lambda: not overview(rebuilt)["progress"]["waiting"])
     bat, violin = map(json.loads, rebuilt.get("/api/review/export?scope=all").text.splitlines())
@@ -137,7 +138,7 @@ def test_new_documents_over_the_same_vectors_bring_new_drafts(open_bench, ne_fol
         model = polyseme.load(ne_folder)
         corpus, _ = read_corpus(tmp_path / "notes.txt", CorpusSettings(field="law"), model.space, 0)
         manifest = replace(model.manifest, has_corpus=True)
-        Model(model.space, manifest, model.definer_folder, corpus).save(tmp_path / name)
+        Model(model.space, manifest, model.pipeline.backend.folder, corpus).save(tmp_path / name)
         return open_bench(polyseme.load(tmp_path / name))
 
     first = bench("first", "The bat flew out of the cave.")

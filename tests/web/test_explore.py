@@ -14,6 +14,7 @@ from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Definition, Entry, Gloss
 from polyseme.errors import ModelError
+from polyseme.training import train_model
 from polyseme.web.pages import around, word_address
 from polyseme.web.views import Point
 from polyseme.web.wordmap import lay_out
@@ -53,7 +54,7 @@ def test_senses_come_without_the_definer(connect, scripted):
 def test_a_definition_from_a_fainter_atom_marks_the_rest_of_the_bar(connect, scripted):
     own = scripted.senses("bat")[0].atom
     drafts = tuple(Definition("noun", "a flier", 0.9, atoms) for atoms in ((99,), (own, 99)))
-    scripted.entries = lambda queries, keep_all: [Entry("bat", drafts)]
+    scripted.pipeline.entries = lambda queries, keep_all: [Entry("bat", drafts)]
     page = connect(scripted).get("/word/bat?wait=true")
     assert [len(texts(page, f"//li[{n}]//rect[@class='deeper']")) for n in (1, 2)] == [1, 0]
 
@@ -123,7 +124,7 @@ def test_an_lstm_shows_its_gates(connect, client, toy_model, topics, tmp_path):
     glosses = [Gloss(w, f"some {topic}", "noun") for topic in topics for w in topics[topic]]
     small = LstmSettings(epochs=1, units=8, characters=False, bf16=False, regularizer=False)
     settings = TrainSettings(definer="gs", lstm=small)
-    model = toy_model.train(tmp_path / "gs", settings, Splits(glosses[2:], glosses[:2]))
+    model = train_model(toy_model, tmp_path / "gs", settings, Splits(glosses[2:], glosses[:2]))
     model.cache = False
     lstm = connect(model)
     atom = lstm.get("/api/define/bat").json()["definitions"][0]["atoms"][0]

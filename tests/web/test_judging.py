@@ -3,11 +3,11 @@ import os
 
 import pytest
 
-from polyseme import tables
 from polyseme.errors import InputError
 from polyseme.evaluate.study.labels import ERROR_TYPES, Output
 from polyseme.evaluate.study.reading import read_labels
 from polyseme.evaluate.study.sheets import SheetSettings, write_study
+from polyseme.files import tables
 from polyseme.review.errors import ConflictError, SaveError
 from polyseme.web import judging
 from polyseme.web.judging import Study, scheme

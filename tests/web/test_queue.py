@@ -65,9 +65,9 @@ def test_the_queue_is_bounded_and_a_client_that_leaves_frees_its_place(live, unt
 
 
 def test_a_cached_word_does_not_queue(live, scripted):
-    scripted.cache = True
+    scripted.pipeline.cache.enabled = True
     entry = Entry("bat", (Definition("noun", "kept earlier", 0.5),))
-    scripted.keep([scripted.query("bat")], False, [entry])
+    scripted.pipeline.cache.put([scripted.pipeline.query("bat")], False, [entry])
     for address in ("/api/define/bat", "/word/bat"):
         assert b"kept earlier" in live.send(address).getresponse().read()
     assert live.batches == [["owl"]]

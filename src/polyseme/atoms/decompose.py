@@ -10,11 +10,12 @@ from polyseme.atoms.ksvd import learn_atoms
 from polyseme.atoms.parts_of_speech import VOTERS, code_pos, vote
 from polyseme.atoms.pursuit import encode, in_blocks, unexplained
 from polyseme.atoms.settings import MAX_ATOMS, BuildSettings
-from polyseme.atoms.space import COMMON_WORDS, Space, unit
+from polyseme.atoms.space import COMMON_WORDS, Space
+from polyseme.engine.linalg import unit
 from polyseme.entries import Floats, Ints
 from polyseme.errors import InputError
 from polyseme.progress import progress
-from polyseme.words import lemma
+from polyseme.text.words import lemma
 
 INFLECTION_COSINE = 0.2
 """A base form must also be this near, since the lemmatiser takes every word for English."""

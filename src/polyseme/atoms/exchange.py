@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from polyseme.atoms.space import Space
 from polyseme.entries import Floats
 from polyseme.errors import InputError
-from polyseme.tables import read_text
-from polyseme.unpacking import DAMAGE, check_zip
-from polyseme.writing import whole_file
+from polyseme.files.tables import read_text
+from polyseme.files.unpacking import DAMAGE, check_zip
+from polyseme.files.writing import whole_file
 
 MAX_ARCHIVE_BYTES = 4 << 30
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from polyseme.atoms.pursuit import encode, gram_of, residuals
-from polyseme.atoms.space import unit
+from polyseme.engine.kernels.compiling import kernel
+from polyseme.engine.linalg import unit
 from polyseme.entries import Floats, Ints
-from polyseme.kernels.compiling import kernel
 
 DUPLICATE_COSINE = 0.8
 WORDS_PER_ATOM = 5

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from polyseme.engine.kernels.compiling import kernel
+from polyseme.engine.kernels.int8 import Matrices, largest_size, multiply, pack
+from polyseme.engine.kernels.threads import spread
 from polyseme.entries import Floats, Ints
-from polyseme.kernels.compiling import kernel
-from polyseme.kernels.int8 import Matrices, largest_size, multiply, pack
-from polyseme.kernels.threads import spread
 
 BLOCK = 1024  # rows
 _RUN = 128  # atoms

@@ -11,16 +11,10 @@ from numpy.typing import NDArray
 from polyseme.atoms.packing import PackedVectors
 from polyseme.entries import Floats, Ints
 from polyseme.errors import UnknownWordError
-from polyseme.words import clean
+from polyseme.text.words import clean
 
 COMMON_WORDS = 40_000
 """Near words come from this many of the first words: rarer ones are poor evidence."""
-
-
-def unit(vectors: Floats) -> Floats:
-    """Vectors scaled to length 1 along the last axis. A zero vector stays zero."""
-    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None]
-    return vectors / np.maximum(lengths, np.float32(1e-20))
 
 
 @dataclass(frozen=True, eq=False)

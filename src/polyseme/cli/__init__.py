@@ -87,7 +87,7 @@ def _heeding_ctrl_c() -> Iterator[None]:
     """Repeat a Ctrl-C that Python ignored in a callback from C, as it does while numba compiles."""
     usual, repeats = sys.unraisablehook, []
 
-    def hook(ignored: "sys.UnraisableHookArgs") -> None:
+    def hook(ignored: sys.UnraisableHookArgs) -> None:
         if ignored.exc_type is KeyboardInterrupt:
             repeats.append(threading.Timer(0.05, _thread.interrupt_main))
             repeats[-1].start()

@@ -12,7 +12,7 @@ from polyseme.dictionary import read_dictionary
 from polyseme.errors import InputError
 from polyseme.evaluate.outputs import read_outputs
 from polyseme.evaluate.scores import METRICS, Scores, ScoreSettings, compare
-from polyseme.words import clean
+from polyseme.text.words import clean
 
 _TITLES = ("BLEU", "rBLEU", "fBLEU")
 
@@ -84,4 +84,4 @@ def _estimate(value: float, interval: tuple[float, float], style: str) -> str:
 
 def _aligned(rows: Sequence[Sequence[str]]) -> str:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+    return "\n".join("   ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows)

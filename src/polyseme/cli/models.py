@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import polyseme
-from polyseme import storage
 from polyseme.atoms.exchange import export_atoms
 from polyseme.atoms.settings import BuildSettings
 from polyseme.corpus.settings import CorpusSettings
@@ -17,6 +16,8 @@ from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.splits import split
 from polyseme.dictionary.table import read_words
 from polyseme.progress import log
+from polyseme.store import storage
+from polyseme.training import train_model
 
 
 def info(*, format: Literal["text", "json"] = "text", model: Path | None = None) -> None:
@@ -126,5 +127,5 @@ def train(
         validation=read_dictionary(validation) if validation else None,
         test=read_dictionary(test) if test else (),
     )
-    source.train(out, settings, splits, force=force)
+    train_model(source, out, settings, splits, force=force)
     log.info("Wrote %s", out)

@@ -10,9 +10,9 @@ from polyseme.define.lstm.settings import LstmSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.table import read_words
 from polyseme.errors import InputError, require_extra
+from polyseme.files.writing import why_unwritable
 from polyseme.paper.systems import SYSTEMS
 from polyseme.progress import log
-from polyseme.writing import obstacle
 
 paper = App(name="paper", help="Rerun the paper's comparison, and draw its pictures.")
 
@@ -66,7 +66,7 @@ def compare(
         raise InputError(f"there is no system {unknown[0]!r}; choose from {', '.join(SYSTEMS)}")
     if seeds < 1 or (lm_words is not None and lm_words < 1):
         raise InputError("--seeds and --lm-words must be at least 1")
-    if problem := obstacle(work) or obstacle(out):
+    if problem := why_unwritable(work) or why_unwritable(out):
         raise InputError(f"cannot write the comparison: {problem}; choose another folder")
     source, shown = polyseme.load(model), read_words(show_words) if show_words else []
     lm = polyseme.load(lm_model) if lm_model else source

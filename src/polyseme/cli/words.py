@@ -16,9 +16,9 @@ from polyseme.dictionary.table import read_words
 from polyseme.entries import Entry
 from polyseme.errors import InputError, UnknownWordError
 from polyseme.export import Format, format_of
-from polyseme.gaps import find_gaps
 from polyseme.jobs import Job
 from polyseme.progress import log
+from polyseme.select.gaps import find_gaps
 
 WordFile = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
@@ -120,7 +120,7 @@ def senses(
     """
     wanted = _gather(words, input)
     missing: list[UnknownWordError] = []
-    for query in polyseme.load(model).queries(wanted, missing=missing):
+    for query in polyseme.load(model).pipeline.queries(wanted, missing=missing):
         if format == "jsonl":
             _print_json({"word": query.word, "senses": list(map(asdict, query.senses))})
             continue

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.atoms.space import Space, unit
+from polyseme.atoms.space import Space
+from polyseme.engine.linalg import unit
 from polyseme.entries import Floats
 
 UNKNOWN = "general"

@@ -14,8 +14,8 @@ from polyseme.corpus.office import docx_blocks, pdf_blocks
 from polyseme.corpus.plain import plain_blocks
 from polyseme.corpus.sentences import Block, Sentence, sentences
 from polyseme.errors import InputError
+from polyseme.files.unpacking import TooLargeError, check_zip, unpacked
 from polyseme.progress import log, progress
-from polyseme.unpacking import TooLargeError, check_zip, unpacked
 
 MAX_MARKUP = 20_000_000
 """Characters of one Markdown or HTML file, which is parsed whole. Plain text has no limit."""
@@ -121,7 +121,7 @@ def _blocks(file: Path) -> Iterator[Block]:
         _check_text(file, None if reader is plain_blocks else MAX_MARKUP)
         with _open(file) as stream:
             yield from reader(TextIOWrapper(stream, "utf-8-sig"))
-    except (_SkipError, ImportError, MemoryError):
+    except _SkipError, ImportError, MemoryError:
         raise
     except TooLargeError:
         raise _SkipError("too large") from None

@@ -4,7 +4,7 @@ from collections import Counter
 
 from polyseme.atoms.space import Space
 from polyseme.entries import PARTS_OF_SPEECH
-from polyseme.words import FUNCTION_WORDS, lemma
+from polyseme.text.words import FUNCTION_WORDS, lemma
 
 
 def usual_pos(word: str, english: Space) -> str | None:

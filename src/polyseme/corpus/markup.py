@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any, TextIO
 
 from polyseme.corpus.sentences import LABEL, Block
-from polyseme.unpacking import TooLargeError
+from polyseme.files.unpacking import TooLargeError
 
 MAX_MARKDOWN_DEPTH = 100
 """A list within a list takes two levels."""

@@ -11,7 +11,7 @@ from io import BytesIO
 
 from polyseme.corpus import pdf_text
 from polyseme.corpus.sentences import LABEL, Block
-from polyseme.unpacking import TooLargeError
+from polyseme.files.unpacking import TooLargeError
 
 MAX_PDF_MEMORY = 1 << 30
 MAX_PDF_SECONDS = 600

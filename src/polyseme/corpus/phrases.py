@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from itertools import compress, pairwise
 
 from polyseme.corpus.tokens import MARKS
-from polyseme.words import FUNCTION_WORDS
+from polyseme.text.words import FUNCTION_WORDS
 
 MAX_PHRASES = 30_000
 
@@ -46,7 +46,7 @@ _OF_RUN = re.compile(r"[|>] ([^ |<>&_]+ & [^ |<>&_]+)(?= [|<])")
 
 def candidates(tokens: list[str]) -> list[str]:
     """The runs such as `page table` and `statute of limitations` that stand alone in a text."""
-    text = f"| {' '.join(map(_KINDS.get, tokens, tokens))} |"
+    text = f"| {' '.join(map(_KINDS.get, tokens, tokens, strict=False))} |"
     return _RUN.findall(text) + [run.replace("&", "of") for run in _OF_RUN.findall(text)]
 
 

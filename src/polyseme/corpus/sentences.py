@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from polyseme.corpus.tokens import JUNK, tokenized
-from polyseme.words import clean
+from polyseme.text.words import clean
 
 MIN_WORDS, MAX_WORDS = 6, 35
 MAX_DEFINITION_WORDS = 50

@@ -8,7 +8,7 @@ from polyseme.atoms.space import Space
 from polyseme.corpus.forms import usual_pos
 from polyseme.corpus.phrases import PLAIN_WORDS
 from polyseme.corpus.tally import Tally
-from polyseme.words import lemma
+from polyseme.text.words import lemma
 
 MAX_TERMS = 20_000
 _MIN_RATIO = 4

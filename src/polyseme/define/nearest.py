@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from polyseme.atoms.space import Space
-from polyseme.define import Query
+from polyseme.define.backend import Backend
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
-from polyseme.entries import Candidate
-from polyseme.storage import reading
-from polyseme.writing import write_file
+from polyseme.entries import Candidate, Definition
+from polyseme.files.stored import reading
+from polyseme.files.writing import write_file
+from polyseme.select import merge
+from polyseme.senses.queries import Query
 
 _FILE = "definitions.json"
 
@@ -36,14 +38,22 @@ class NearestDefiner:
         return [list(self._candidates[index]) for index in nearest]
 
 
-def load(folder: Path, space: Space) -> NearestDefiner:
-    with reading(folder):
-        return NearestDefiner(space, json.loads((folder / _FILE).read_bytes()))
+class NearestBackend(Backend):
+    kind = "nearest"
 
+    def load(self, space: Space) -> NearestDefiner:
+        self.check_trained_on(space)
+        with reading(self.folder):
+            return NearestDefiner(space, json.loads((self.folder / _FILE).read_bytes()))
 
-def train(space: Space, splits: Splits, settings: TrainSettings, folder: Path, work: Path) -> None:
-    definitions: dict[str, dict[str, str | None]] = {}
-    for gloss in splits.train:
-        texts = definitions.setdefault(space.words[space.row(gloss.word)], {})
-        texts.setdefault(gloss.text, gloss.pos)
-    write_file(folder / _FILE, json.dumps(definitions, ensure_ascii=False))
+    def select(
+        self, space: Space, query: Query, candidates: Sequence[Candidate], keep_all: bool
+    ) -> list[Definition]:
+        return merge.keep_all(candidates)
+
+    def train(self, space: Space, splits: Splits, settings: TrainSettings, work: Path) -> None:
+        definitions: dict[str, dict[str, str | None]] = {}
+        for gloss in splits.train:
+            texts = definitions.setdefault(space.words[space.row(gloss.word)], {})
+            texts.setdefault(gloss.text, gloss.pos)
+        write_file(self.folder / _FILE, json.dumps(definitions, ensure_ascii=False))

@@ -8,7 +8,7 @@ from polyseme.dictionary.lmf import read_lexicon
 from polyseme.dictionary.reviews import is_review, read_review
 from polyseme.dictionary.wordnet import find_wordnet, read_wordnet
 from polyseme.entries import Gloss
-from polyseme.words import folded
+from polyseme.text.words import folded
 
 Source = str | Path
 """A WordNet folder, a table, a workbook, JSON Lines, WN-LMF, a review, or `wn:` and a lexicon."""

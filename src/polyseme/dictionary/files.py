@@ -10,7 +10,7 @@ from polyseme.dictionary.table import read_glosses
 from polyseme.dictionary.workbook import read_workbook
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
-from polyseme.unpacking import DAMAGE, unpacked
+from polyseme.files.unpacking import DAMAGE, unpacked
 
 _PACKED = {".gz", ".bz2", ".xz"}
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE|LexicalResource)", re.IGNORECASE)

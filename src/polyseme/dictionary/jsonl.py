@@ -10,7 +10,7 @@ from polyseme.dictionary.table import name_columns, to_glosses
 from polyseme.dictionary.wiktextract import is_wiktextract, read_wiktextract
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
-from polyseme.tables import Record, Row
+from polyseme.files.tables import Record, Row
 
 MAX_LINE_BYTES = 32 << 20
 
@@ -54,7 +54,7 @@ def read_objects(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, 
             data = json.loads(text)
             if _SURROGATE.search(text):  # half of a cut emoji could never be written out again
                 data = json.loads(json.dumps(data, ensure_ascii=False).encode(errors="replace"))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             data = None
         if not isinstance(data, dict):
             raise InputError(
@@ -84,7 +84,7 @@ def _records(lines: Iterator[tuple[int, dict[str, Any]]], source: str) -> Iterat
             values = entry | own | {"word": entry["word"]}
             try:
                 yield Record(line, {name: _text(value) for name, value in values.items()})
-            except (TypeError, RecursionError):
+            except TypeError, RecursionError:
                 raise InputError(
                     f"{source}, line {line}: an object stands where text belongs; "
                     "give each value as text, or as a list of texts"

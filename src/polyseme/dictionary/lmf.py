@@ -52,7 +52,7 @@ def read_lmf(file: IO[bytes], source: str) -> list[Gloss]:
                 synsets[element.attrib["id"]] = _synset(element)
             else:
                 senses += _senses(element)
-        except (KeyError, ValueError, IndexError):
+        except KeyError, ValueError, IndexError:
             raise InputError(
                 f"{source}, line {element.sourceline}: this {element.tag} is not valid WN-LMF; "
                 "mend it, or fetch the file again"

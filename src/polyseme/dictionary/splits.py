@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
 from polyseme.progress import log
-from polyseme.words import lemma, tokenize
+from polyseme.text.words import lemma, tokenize
 
 VALIDATION_SHARE = 0.03
 MIN_SHARED_WORDS = 20

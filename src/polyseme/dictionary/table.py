@@ -11,8 +11,7 @@ from statistics import fmean
 
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
-from polyseme.progress import log
-from polyseme.tables import (
+from polyseme.files.tables import (
     HEADER_DEPTH,
     Record,
     Row,
@@ -22,7 +21,8 @@ from polyseme.tables import (
     read_text,
     stream_text,
 )
-from polyseme.words import clean
+from polyseme.progress import log
+from polyseme.text.words import clean
 
 MAX_WORD_LENGTH = 500
 BREAK = "¶"

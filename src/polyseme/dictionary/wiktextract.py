@@ -31,7 +31,7 @@ def read_wiktextract(lines: Iterable[tuple[int, Mapping[str, Any]]], source: str
             glosses = languages[language]
             if language == _ENGLISH or _ENGLISH not in languages:
                 glosses += _glosses(entry)
-        except (AttributeError, KeyError, TypeError):
+        except AttributeError, KeyError, TypeError:
             raise InputError(
                 f"{source}, line {line}: not an entry as Wiktextract writes it; give it a word "
                 "and senses with glosses, or use the keys word and definition on every line"

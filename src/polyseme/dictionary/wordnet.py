@@ -66,7 +66,7 @@ def read_wordnet(folder: Path, needed: Collection[str] | None = None) -> list[Gl
         number, line = lines[name, offset]
         try:
             return _parse_synset(line)
-        except (ValueError, IndexError, KeyError):
+        except ValueError, IndexError, KeyError:
             place = f"{folder / f'data.{name}'}, line {number}"
             raise InputError(f"{place}: not a WordNet synset; fetch the file again") from None
 

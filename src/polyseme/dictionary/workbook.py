@@ -7,9 +7,9 @@ from typing import IO, Any
 from polyseme.dictionary.table import find_header, to_glosses, to_records
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
+from polyseme.files.tables import MAX_TEXT_BYTES, Row
+from polyseme.files.unpacking import check_zip
 from polyseme.progress import log
-from polyseme.tables import MAX_TEXT_BYTES, Row
-from polyseme.unpacking import check_zip
 
 MAX_ROWS = 1 << 20  # Excel's own limit
 MAX_COLUMNS = 256
@@ -43,7 +43,7 @@ def _sheets(file: IO[bytes], source: str) -> dict[str, list[Row]]:
         with warnings.catch_warnings(action="ignore"):  # about styles and rules that it drops
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
             return {s.title: list(_rows(s)) for s in book.worksheets if s.sheet_state == "visible"}
-    except (InputError, MemoryError):
+    except InputError, MemoryError:
         raise
     except Exception as error:  # the zip, the XML parser and openpyxl's own checks share no base
         raise InputError(

@@ -9,7 +9,7 @@ from polyseme.dictionary.jsonl import is_jsonl, read_objects
 from polyseme.dictionary.table import part_of_speech, read_glosses
 from polyseme.entries import Definition, Entry, Usage
 from polyseme.errors import InputError
-from polyseme.tables import read_text
+from polyseme.files.tables import read_text
 
 MAX_NUMBER = 1e15
 

@@ -10,12 +10,12 @@ from statistics import fmean, quantiles
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.bleu import Variant, sentence_bleu
 from polyseme.entries import Entry, Gloss
 from polyseme.errors import InputError
 from polyseme.progress import log
 from polyseme.ranges import MAX_SEED, check_ranges
-from polyseme.words import clean, folded
+from polyseme.text.bleu import Variant, sentence_bleu
+from polyseme.text.words import clean, folded
 
 METRICS = ("bleu", "rbleu", "fbleu")
 MAX_RESAMPLES = 100_000
@@ -107,7 +107,9 @@ def compare(
             words=len(words),
             outputs_per_word=fmean(len(texts[word]) for word in words),
             intervals=dict(zip(METRICS, map(_interval, draws[:, index].T), strict=True)),
-            differences=dict(zip(METRICS, map(_difference, *gaps), strict=True)) if index else {},
+            differences=dict(zip(METRICS, map(_difference, *gaps, strict=False), strict=True))
+            if index
+            else {},
             signature=signature,
         )
     return results

@@ -10,8 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from polyseme.dictionary.table import BREAK
 from polyseme.entries import Definition, Entry
 from polyseme.export.glossary import Glossary, confidence, headword, place, send
+from polyseme.files.tables import Cell, format_table
 from polyseme.progress import log
-from polyseme.tables import Cell, format_table
 
 MAX_CELL_LENGTH, MAX_ROWS = 32_767, 1_048_576
 """Excel's limits."""

@@ -5,15 +5,15 @@ from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
-from polyseme import identity
 from polyseme.entries import Entry
 from polyseme.errors import InputError, UnknownWordError, require_extra
 from polyseme.export import Format, check_format, format_of, write_entries
 from polyseme.jobs.batches import Outcome, Settings, define_here
 from polyseme.jobs.journal import Journal, journal_of
-from polyseme.model import Model
+from polyseme.model import Model, full_digest
 from polyseme.progress import log, progress
-from polyseme.queries import check_context, distinct, unknown_word
+from polyseme.senses.queries import check_context, distinct, unknown_word
+from polyseme.store import hashes
 
 __all__ = ["Job"]
 
@@ -116,10 +116,10 @@ class Job:
     def _description(self) -> dict[str, object]:
         """What tells this job from another, under the words in which a refusal names it."""
         return {
-            "another model": self.model.full_digest(),
-            "another language model": identity.networks_digest(self.model.definer_folder),
-            "another version of polyseme": identity.CODE,
-            "another word list": identity.digest(self.words),
+            "another model": full_digest(self.model),
+            "another language model": hashes.networks_digest(self.model.pipeline.backend),
+            "another version of polyseme": hashes.CODE,
+            "another word list": hashes.digest(self.words),
             "another --context": self.settings.context,
             "another setting of --all": self.settings.keep_all,
             "another setting of --hide-word": self.settings.hide_word,

@@ -3,9 +3,9 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from polyseme.define import Query
 from polyseme.entries import Entry
 from polyseme.model import Model
+from polyseme.senses.queries import Query
 
 Outcome = Entry | str
 """A word's entry, or the word itself if it is unknown."""
@@ -35,8 +35,8 @@ def next_batch(model: Model, words: Iterator[str], settings: Settings, size: int
     """Take words until `size` of them need the definer, or the words end."""
     batch = Batch()
     for word in words:
-        query = model.find_query(word, settings.hide_word, settings.context)
-        outcome = word if query is None else model.cached(query, settings.keep_all)
+        query = model.pipeline.find_query(word, settings.hide_word, settings.context)
+        outcome = word if query is None else model.pipeline.cached(query, settings.keep_all)
         batch.places.append(outcome)
         if query is not None and outcome is None:
             batch.queries.append(query)
@@ -50,5 +50,5 @@ def define_here(
 ) -> Generator[Sequence[Outcome]]:
     """The outcomes of the words in order, a batch at a time."""
     rest = iter(words)
-    while (batch := next_batch(model, rest, settings, model.batch_size)).places:
-        yield batch.filled(model.entries(batch.queries, settings.keep_all))
+    while (batch := next_batch(model, rest, settings, model.pipeline.backend.batch_size)).places:
+        yield batch.filled(model.pipeline.entries(batch.queries, settings.keep_all))

@@ -15,12 +15,13 @@ from uuid import uuid4
 
 from distributed import Client, KilledWorker
 
-from polyseme import identity, storage
 from polyseme.errors import InputError, ModelError, PolysemeError
+from polyseme.files.stored import ENGLISH
 from polyseme.jobs.batches import Batch, Outcome, Settings, next_batch
 from polyseme.jobs.worker import define_batch
 from polyseme.model import Model
 from polyseme.progress import log
+from polyseme.store import hashes
 
 CONNECT_SECONDS = 5
 MOST_SENDINGS = 5
@@ -98,9 +99,14 @@ class _Window:
     def __init__(self, client: Any, model: Model, words: Sequence[str], settings: Settings) -> None:
         self._client, self._model, self._settings = client, model, settings
         self._words, self._left = iter(words), len(words)
-        folder = None if model.folder == storage.ENGLISH.resolve() else str(model.folder)
-        networks = identity.networks_digest(model.definer_folder)
-        self._expected = identity.CODE, folder, model.digest(), networks
+        folder = None if model.folder == ENGLISH.resolve() else str(model.folder)
+        networks = hashes.networks_digest(model.pipeline.backend)
+        self._expected = (
+            hashes.CODE,
+            folder,
+            hashes.model_digest(model.space, model.pipeline.backend),
+            networks,
+        )
         self._slots: deque[_Slot] = deque()
         self._running: list[_Slot] = []
         self._news = Event()
@@ -139,7 +145,7 @@ class _Window:
         # Batches shrink as the words run out, so that all workers finish together. They do so late,
         # since a word costs more alone than in a batch.
         share = ceil(self._left / (_RUNNING * max(1, self._workers)))
-        size = min(share, self._model.batch_size)
+        size = min(share, self._model.pipeline.backend.batch_size)
         slot = _Slot(next_batch(self._model, self._words, self._settings, size))
         self._left -= len(slot.batch.places)
         self._slots.append(slot)
@@ -165,10 +171,12 @@ class _Window:
             return False
         try:
             scope, entries = slot.future.result(_FETCH_SECONDS)
-        except (TimeoutError, KilledWorker, ModelError):  # lost just now, and Dask is redoing it
+        except TimeoutError, KilledWorker, ModelError:  # lost just now, and Dask is redoing it
             return False
-        if scope == self._model.scope:  # else the worker's libraries or device are not ours
-            self._model.keep(slot.batch.queries, self._settings.keep_all, entries)
+        if (
+            scope == self._model.pipeline.cache.scope
+        ):  # else the worker's libraries or device are not ours
+            self._model.pipeline.cache.put(slot.batch.queries, self._settings.keep_all, entries)
         slot.outcomes, slot.future = slot.batch.filled(entries), None
         return True
 

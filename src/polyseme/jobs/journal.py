@@ -15,8 +15,8 @@ from filelock import FileLock, Timeout
 
 from polyseme.entries import Entry
 from polyseme.errors import InputError
+from polyseme.files.writing import fsync_and_copy_mode
 from polyseme.jobs.batches import Outcome
-from polyseme.writing import settle
 
 _FILES = _PLACED, _JOB, _LINES, _DRAFT, _LOCK = "placed", "job.json", "done.jsonl", "draft", "lock"
 
@@ -24,7 +24,7 @@ _FILES = _PLACED, _JOB, _LINES, _DRAFT, _LOCK = "placed", "job.json", "done.json
 @contextmanager
 def journal_of(
     output: Path, description: Mapping[str, object], force: bool, restart: bool
-) -> Iterator["Journal"]:
+) -> Iterator[Journal]:
     """Yield an output's journal, locked. It is kept after a failure, if it holds any work."""
     journal = Journal(output, force)
     lock = journal.lock()
@@ -104,7 +104,7 @@ class Journal:
         with self._writing():
             with draft.open("wb") as file:
                 yield file
-            settle(draft, self._output)
+            fsync_and_copy_mode(draft, self._output)
             self._check_output()  # again, for hours may have passed
             # A run that is killed just after the rename must not find its own output in the way.
             _write(self._folder / _PLACED, "wb", _stamp(draft))
@@ -130,7 +130,7 @@ class Journal:
                 try:
                     record = json.loads(line)
                     outcome = record["unknown"] if "unknown" in record else Entry.from_dict(record)
-                except (ValueError, KeyError, TypeError):
+                except ValueError, KeyError, TypeError:
                     return
                 if line.endswith(b"\n"):
                     yield line, outcome
@@ -139,7 +139,7 @@ class Journal:
         try:
             begun = json.loads((self._folder / _JOB).read_bytes())
             others = [name for name, value in description.items() if begun[name] != value]
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except FileNotFoundError, ValueError, KeyError, TypeError:
             others = [f"settings that its {_JOB} no longer tells"]
         if others:
             raise InputError(

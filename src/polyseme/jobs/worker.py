@@ -8,10 +8,10 @@ from pathlib import Path
 
 from distributed import get_worker
 
-from polyseme import identity
 from polyseme.entries import Entry
 from polyseme.errors import ModelError, PolysemeError
 from polyseme.model import Model, load
+from polyseme.store import hashes
 
 # A worker's threads take turns at the one model, which spreads each batch over as many cores.
 _DEFINING = ThreadPoolExecutor(1, "polyseme")
@@ -31,7 +31,7 @@ def define_batch(
 
     def define() -> tuple[str, list[Entry]]:
         model = _checked_model(code, folder, digest, networks)
-        return model.scope, model.entries(*pickle.loads(request))
+        return model.pipeline.cache.scope, model.pipeline.entries(*pickle.loads(request))
 
     try:
         return _DEFINING.submit(define).result()
@@ -42,15 +42,15 @@ def define_batch(
 @lru_cache(maxsize=2)  # so that two jobs can share a cluster
 def _checked_model(code: str, folder: str | None, digest: str, networks: str) -> Model:
     # The definer is imported late, so the files count as well as what is already running.
-    if not code == identity.CODE == identity.code_digest():
+    if not code == hashes.CODE == hashes.code_digest():
         raise ModelError("polyseme is another version; install the client's and restart the worker")
     remedy = "copy the client's model there, or name a copy in the worker's POLYSEME_WORKER_MODEL"
     if folder is not None and not Path(folder).is_dir():
         raise ModelError(f"there is no model {folder}; {remedy}")
     model = load(folder, cache=False)  # the client has the cache: SQLite is not safe over NFS
-    if model.digest() != digest:
+    if hashes.model_digest(model.space, model.pipeline.backend) != digest:
         raise ModelError(f"{folder or 'the embedded model'} is another model; {remedy}")
-    if identity.networks_digest(model.definer_folder) != networks:
+    if hashes.networks_digest(model.pipeline.backend) != networks:
         raise ModelError(
             "the language model may be another than the client's; give both the same files in "
             "POLYSEME_MODELS, or unset it on both"

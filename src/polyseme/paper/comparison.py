@@ -8,8 +8,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from polyseme import storage
-from polyseme.define import KINDS
+from polyseme.define import BACKENDS
 from polyseme.define.lstm.run import CURVES
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.dictionary.splits import Splits, split, with_vectors
@@ -17,12 +16,15 @@ from polyseme.entries import Entry, Gloss
 from polyseme.errors import InputError
 from polyseme.evaluate.outputs import read_outputs
 from polyseme.export import write_entries
+from polyseme.files.stored import reading
+from polyseme.files.writing import whole_file, write_file
 from polyseme.model import Model, load
 from polyseme.paper.measure import Measures, outputs, score_outputs, with_network
 from polyseme.paper.systems import SYSTEMS, System
 from polyseme.paper.table import Result, markdown
 from polyseme.progress import log
-from polyseme.writing import whole_file, write_file
+from polyseme.store import storage
+from polyseme.training import train_model
 
 
 def comparison_splits(model: Model, glosses: Sequence[Gloss], test_words: Iterable[str]) -> Splits:
@@ -68,20 +70,20 @@ class Comparison:
             model = load(folder)
         else:
             log.info("%s, seed %d", system.label, seed)
-            model = self.model.train(folder, system.settings(self.lstm, seed), self.splits)
+            model = train_model(self.model, folder, system.settings(self.lstm, seed), self.splits)
         entries = outputs(system, model, self.words, seed)
         measures, curves = score_outputs(entries, self.splits.test), []
         if system.is_lstm and not system.equalised:
             measures = with_network(measures, model, self.splits.test, seed)
-            curves = json.loads((model.definer_folder / CURVES).read_bytes())
+            curves = json.loads((model.pipeline.backend.folder / CURVES).read_bytes())
         self._keep(system, seed, entries, Result(system.label, seed, measures, curves))
 
     def run_lm(self, model: Model, cap: int | None = None) -> None:
         """Measure a trained `lm`, on a seeded sample of the test words if there is a `cap`."""
-        if KINDS[model.manifest.definer] != "lm":
+        if BACKENDS[model.manifest.definer].kind != "lm":
             raise InputError(f"the lm row needs an lm model, not {model.manifest.definer}")
         words = sorted(random.Random(0).sample(self.words, len(self.words))[:cap])
-        files = sorted(path for path in model.definer_folder.rglob("*") if path.is_file())
+        files = sorted(path for path in model.pipeline.backend.folder.rglob("*") if path.is_file())
         source = _digest(
             repr((model.space.fingerprint, words)).encode(), *map(Path.read_bytes, files)
         )
@@ -129,7 +131,7 @@ class Comparison:
     def _result(self, system: System, seed: int) -> Result | None:
         if not (path := self._path(system, seed, ".json")).exists():
             return None
-        with storage.reading(path, "remove it to measure the system again"):
+        with reading(path, "remove it to measure the system again"):
             saved = json.loads(path.read_bytes())
             return Result(**saved | {"measures": Measures(**saved["measures"])})
 

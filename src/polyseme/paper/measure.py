@@ -14,7 +14,7 @@ from polyseme.model import Model
 from polyseme.paper.systems import EQUAL_OUTPUTS, System
 from polyseme.progress import tracked
 from polyseme.select.merge import keep_all
-from polyseme.words import tokenize
+from polyseme.text.words import tokenize
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ def outputs(system: System, model: Model, words: Sequence[str], seed: int) -> li
 
 def _equalised(system: System, model: Model, entry: Entry, seed: int) -> Entry:
     if system.is_lstm:
-        query = model.query(cast(str, entry.word))
-        (best,) = cast(LstmDefiner, model.definer).propose([query], beam=EQUAL_OUTPUTS)
+        query = model.pipeline.query(cast(str, entry.word))
+        (best,) = cast(LstmDefiner, model.pipeline.definer).propose([query], beam=EQUAL_OUTPUTS)
         return replace(entry, definitions=tuple(keep_all(best)))
     size = min(EQUAL_OUTPUTS, len(entry.definitions))
     chosen = random.Random(f"{seed} {entry.word}").sample(entry.definitions, size)
@@ -73,10 +73,10 @@ def score_outputs(entries: Sequence[Entry], references: Sequence[Gloss]) -> Meas
 
 def with_network(measures: Measures, model: Model, test: Sequence[Gloss], seed: int) -> Measures:
     """Add what only an LSTM has: its perplexity, and the repetition in its samples."""
-    definer = cast(LstmDefiner, model.definer)
+    definer = cast(LstmDefiner, model.pipeline.definer)
     network = definer.network
     examples = encode(network, model.space, usable(test, network.settings, "test"))
-    queries = [model.query(word) for word in sorted({gloss.word for gloss in test})]
+    queries = [model.pipeline.query(word) for word in sorted({gloss.word for gloss in test})]
     return replace(
         measures,
         perplexity=perplexity(network, examples),

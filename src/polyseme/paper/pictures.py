@@ -14,8 +14,8 @@ from matplotlib.ticker import MaxNLocator
 from polyseme.define.lstm.traces import GateTrace, MatchTrace
 from polyseme.entries import Sense
 from polyseme.errors import InputError
+from polyseme.files.writing import whole_file
 from polyseme.progress import log
-from polyseme.writing import whole_file
 
 MAX_PANELS = 12
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from polyseme.define import KINDS
+from polyseme.define import BACKENDS
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.settings import DefinerName, TrainSettings
 
@@ -31,7 +31,7 @@ class System:
 
     @property
     def is_lstm(self) -> bool:
-        return KINDS[self.definer] == "lstm"
+        return BACKENDS[self.definer].kind == "lstm"
 
     def settings(self, lstm: LstmSettings, seed: int) -> TrainSettings:
         switches: dict[str, Any] = {self.without: False} if self.without else {}

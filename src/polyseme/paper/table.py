@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
 from polyseme.paper.measure import Measures, repetition
-from polyseme.words import tokenize
+from polyseme.text.words import tokenize
 
 _COLUMNS = {
     "perplexity": "perplexity",

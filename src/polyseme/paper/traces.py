@@ -6,12 +6,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import cast
 
-from polyseme.define import KINDS
+from polyseme.define import BACKENDS
 from polyseme.define.lstm.definer import LstmDefiner
 from polyseme.define.lstm.traces import GateTrace, MatchTrace, read_matching
 from polyseme.errors import InputError
+from polyseme.files.writing import write_file
 from polyseme.model import Model
-from polyseme.writing import write_file
 
 
 def matching(model: Model, word: str) -> list[MatchTrace]:
@@ -21,7 +21,7 @@ def matching(model: Model, word: str) -> list[MatchTrace]:
     headword = model.space.words[model.space.row(word)]
     if not (senses := model.senses(headword)):
         raise InputError(f"{word!r} has no atoms to match; pass another word")
-    if not (traces := read_matching(model.definer_folder, headword, senses)):
+    if not (traces := read_matching(model.pipeline.backend.folder, headword, senses)):
         raise InputError(
             f"the model was not trained on a definition of {word!r}; pass another word"
         )
@@ -30,9 +30,9 @@ def matching(model: Model, word: str) -> list[MatchTrace]:
 
 def gates(model: Model, word: str) -> list[GateTrace]:
     """For each definition that the model writes for a word, what each gate input contributed."""
-    if KINDS[name := model.manifest.definer] != "lstm":
+    if BACKENDS[name := model.manifest.definer].kind != "lstm":
         raise InputError(f"the {name} definer has no gate; pass a model with an LSTM, such as gs")
-    return cast(LstmDefiner, model.definer).gates(model.query(word))
+    return cast(LstmDefiner, model.pipeline.definer).gates(model.pipeline.query(word))
 
 
 def write_traces(traces: Sequence[MatchTrace] | Sequence[GateTrace], path: Path) -> None:

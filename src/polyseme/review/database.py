@@ -84,7 +84,7 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
     # A reader opens it for writing too, to roll back whatever a crash left half done.
     mode = "rwc" if write else "rw" if path.exists() else "memory"
     address = f"{path.absolute().as_uri()}?mode={mode}"
-    database = sqlite3.connect(address, PATIENCE, isolation_level=None, uri=True)
+    database = sqlite3.connect(address, timeout=PATIENCE, isolation_level=None, uri=True)
     database.row_factory = sqlite3.Row
     return database
 

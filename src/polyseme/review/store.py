@@ -13,7 +13,7 @@ from polyseme.errors import InputError
 from polyseme.review.database import transaction
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.review.records import Action, Change, Item, Listed, Reviewed, Scope, State, spaced
-from polyseme.words import clean
+from polyseme.text.words import clean
 
 MAX_WORDS = 20_000
 MAX_TEXT = 2_000  # characters

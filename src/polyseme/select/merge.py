@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from polyseme.bleu import symmetric_bleu
 from polyseme.entries import Candidate, Definition
+from polyseme.text.bleu import symmetric_bleu
 
 THRESHOLD = 60.0
 """The paper's 0.6, on BLEU's scale of 0 to 100."""

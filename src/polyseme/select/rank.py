@@ -9,9 +9,9 @@ from typing import Any, Literal, Self
 
 import numpy as np
 
-from polyseme.define import Query
 from polyseme.entries import Candidate, Definition, Floats
 from polyseme.select import signals
+from polyseme.senses.queries import Query
 
 WEIGHTS = Path(__file__).with_name("ranker.json")
 

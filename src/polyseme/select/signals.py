@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyseme.atoms.space import unit
+from polyseme.engine.linalg import unit
 from polyseme.entries import Candidate, Floats
 
 Signals = dict[str, Floats]

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import IO
 
 from polyseme.errors import InputError
+from polyseme.files.unpacking import DAMAGE, starts_with, unpacked
 from polyseme.progress import progress
-from polyseme.unpacking import DAMAGE, starts_with, unpacked
 from polyseme.vectors.collect import Block
 from polyseme.vectors.formats import stream_blocks
 

@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from polyseme.define import Query
 from polyseme.errors import PolysemeError
 from polyseme.progress import log
+from polyseme.senses.queries import Query
 
 T = TypeVar("T")
 

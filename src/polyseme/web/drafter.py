@@ -3,12 +3,12 @@
 import time
 from collections.abc import Callable
 
-from polyseme.define import Query
 from polyseme.errors import PolysemeError, UnknownWordError
 from polyseme.model import Model
 from polyseme.progress import log
 from polyseme.review.records import unfinished
 from polyseme.review.store import Drafted, Store
+from polyseme.senses.queries import Query
 
 AHEAD = 24  # words
 STEP = 4
@@ -49,7 +49,9 @@ class Drafter:
             return self._draft(words)
         except Exception as error:
             # If the definer fails on any word at all, this raises, and no word is blamed.
-            self._model.definer.propose([self._model.query(self._model.space.words[0])])
+            self._model.pipeline.definer.propose(
+                [self._model.pipeline.query(self._model.space.words[0])]
+            )
             if len(words) > 1:
                 return [drafted for word in words for drafted in self._draft_each([word])]
             cause = _reported(f"cannot draft {words[0]!r}", error)
@@ -62,7 +64,7 @@ class Drafter:
                 queries[word] = self._query(word)
             except UnknownWordError as error:
                 drafts.append(Drafted(word, problem=str(error)))
-        entries = self._model.entries(list(queries.values())) if queries else []
+        entries = self._model.pipeline.entries(list(queries.values())) if queries else []
         pairs = zip(queries, entries, strict=True)
         return drafts + [Drafted(word, e.definitions, e.base_form) for word, e in pairs]
 

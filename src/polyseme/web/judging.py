@@ -17,9 +17,7 @@ from polyseme.evaluate.study.labels import ERROR_TYPES, WRONG, grouped
 from polyseme.evaluate.study.reading import read_labels
 from polyseme.evaluate.study.scores import Scores, score
 from polyseme.evaluate.study.sheets import INSTRUCTIONS_FILE, KEY_FILE, SHEETS_FOLDER
-from polyseme.review.database import PATIENCE
-from polyseme.review.errors import ConflictError, MissingError, SaveError
-from polyseme.tables import (
+from polyseme.files.tables import (
     Record,
     Row,
     column_name,
@@ -29,7 +27,9 @@ from polyseme.tables import (
     read_text,
     write_formatted,
 )
-from polyseme.words import clean
+from polyseme.review.database import PATIENCE
+from polyseme.review.errors import ConflictError, MissingError, SaveError
+from polyseme.text.words import clean
 
 MAX_TAG = 100  # characters
 

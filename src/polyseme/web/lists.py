@@ -11,8 +11,8 @@ from polyseme.dictionary.table import MAX_WORD_LENGTH, part_of_speech, read_word
 from polyseme.entries import Definition
 from polyseme.errors import InputError
 from polyseme.export.glossary import printable
+from polyseme.files.tables import read_text
 from polyseme.review.store import Drafted, Store
-from polyseme.tables import read_text
 
 _NAME = "the list"
 _GAPS = "gaps --format jsonl"

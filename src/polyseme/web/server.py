@@ -11,9 +11,9 @@ from types import FrameType
 
 import uvicorn
 
-from polyseme import storage
 from polyseme.errors import InputError
 from polyseme.progress import log
+from polyseme.store import storage
 from polyseme.web.app import create_app
 from polyseme.web.guard import Access
 from polyseme.web.workbench import Workbench

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from polyseme.atoms.parts_of_speech import pos_name
-from polyseme.atoms.senses import largest
 from polyseme.atoms.space import Space
-from polyseme.define import Query
 from polyseme.entries import Sense, Usage
 from polyseme.model import Model
 from polyseme.review.errors import MissingError
+from polyseme.senses.neighbors import largest
+from polyseme.senses.queries import Query, base_form
 
 NEAREST, USERS, RELATED, USAGES = 20, 40, 5, 5
 
@@ -78,7 +78,7 @@ def word_view(model: Model, query: Query) -> WordView:
     shares = np.maximum([s.weight * (space.atoms[s.atom] @ query.vector) for s in senses], 0)
     shares /= max(1, shares.sum())
     split = tuple(Share(s.atom, _round(share)) for s, share in zip(senses, shares, strict=True))
-    base, usages = model.base_form(query), query.usages[:USAGES]
+    base, usages = base_form(model.space, query), query.usages[:USAGES]
     return WordView(word, base, word in space.rows, senses, split, _project(space, senses), usages)
 
 

@@ -13,13 +13,13 @@ from fastapi import Depends, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
-from polyseme.define import KINDS, Query
 from polyseme.entries import Entry
 from polyseme.errors import InputError
-from polyseme.model import Model
+from polyseme.model import Model, full_digest
 from polyseme.review.errors import MissingError
 from polyseme.review.records import spaced
 from polyseme.review.store import MAX_WORDS, Store
+from polyseme.senses.queries import Query
 from polyseme.web.batcher import Batcher
 from polyseme.web.drafter import Drafter
 from polyseme.web.judging import Study
@@ -30,16 +30,18 @@ T = TypeVar("T")
 class Workbench:
     def __init__(self, model: Model, store: Path, study: Study | None = None) -> None:
         self.model, self.study = model, study
-        self.kind = KINDS[model.manifest.definer]
+        self.kind = model.pipeline.backend.kind
         self.terms = model.terms(MAX_WORDS) if model.corpus else []
-        self.store = Store(store, model.full_digest())
+        self.store = Store(store, full_digest(model))
         self.store.words()  # a file that is no review is refused now, not at the first decision
         sheets = [sheet for parts in study.judges.values() for sheet in parts] if study else []
         files = [str(path.resolve()) for path in (store, *sheets)]
         self.identity = hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
         """Tells this server from one that takes its port for another review or study."""
-        self._query = lru_cache(256)(model.query)  # a page and its definitions share one
-        self._entries = {all: partial(model.entries, keep_all=all) for all in (False, True)}
+        self._query = lru_cache(256)(model.pipeline.query)  # a page and its definitions share one
+        self._entries = {
+            all: partial(model.pipeline.entries, keep_all=all) for all in (False, True)
+        }
         self.drafter = Drafter(model, self.store, self.query)
         self.batcher = Batcher(self.drafter.step)
 
@@ -52,7 +54,7 @@ class Workbench:
         """A word's entry: at once if it is cached, and else when its batch is done."""
         with self.batcher.arriving():
             query = await run_in_threadpool(self.query, word, context)
-            if entry := await run_in_threadpool(self.model.cached, query, keep_all):
+            if entry := await run_in_threadpool(self.model.pipeline.cached, query, keep_all):
                 return entry
             future = self.batcher.submit(self._entries[keep_all], query)
         return await _unless_gone(request, future)
@@ -94,7 +96,7 @@ class Workbench:
         return self.study
 
 
-async def _unless_gone(request: Request, future: Future[T]) -> T:
+async def _unless_gone[T](request: Request, future: Future[T]) -> T:
     """A job's result. If its client leaves first, the job gives up its place in the queue."""
 
     async def gone() -> None:

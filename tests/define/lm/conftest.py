@@ -1,11 +1,12 @@
 import pytest
 
-from polyseme.define.lm.adapter import Adapter
-from polyseme.define.lm.loading import load_generator
 from polyseme.define.lm.settings import AdapterSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
+from polyseme.engine.adapter import Adapter
+from polyseme.engine.loading import load_generator
 from polyseme.entries import Gloss
+from polyseme.training import train_model
 
 MEANINGS = {
     "animal": ("noun", "a wild creature like a {} or a {}"),
@@ -70,8 +71,8 @@ def adapter(toy_model, toy_glosses, settings, tmp_path_factory):
     out = tmp_path_factory.mktemp("trained") / "model"
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("polyseme.define.lm.examples.MAX_PASSES", 20)  # a random base learns slowly
-        model = toy_model.train(out, settings, Splits(toy_glosses, toy_glosses[:2]))
-    return Adapter.load(model.definer_folder)
+        model = train_model(toy_model, out, settings, Splits(toy_glosses, toy_glosses[:2]))
+    return Adapter.load(model.pipeline.backend.folder)
 
 
 @pytest.fixture(scope="session")

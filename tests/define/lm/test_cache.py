@@ -7,10 +7,10 @@ import pytest
 from tokenizers.normalizers import Prepend
 
 import polyseme
-from polyseme.define.lm.cache import converted
-from polyseme.define.lm.convert import check_llama
-from polyseme.define.lm.hub import fetch
-from polyseme.define.lm.loading import load_generator
+from polyseme.define.lm.prompts import check_base
+from polyseme.engine.cache import converted
+from polyseme.engine.hub import fetch
+from polyseme.engine.loading import load_generator
 
 
 @pytest.fixture(autouse=True)
@@ -98,4 +98,4 @@ def test_a_base_whose_line_end_is_two_tokens_is_refused_before_training(tiny_lla
     base = fetch(str(tiny_llama))
     base.tokenizer.normalizer = Prepend("▁")
     with pytest.raises(polyseme.ModelError, match="single tokens"):
-        check_llama(base)
+        check_base(base)

@@ -9,10 +9,10 @@ from transformers import AutoModel
 
 import polyseme
 from polyseme.define.lm import prompts
-from polyseme.define.lm.cuda import TorchLlama, merged_model
-from polyseme.define.lm.encoder import load_encoder
-from polyseme.define.lm.hub import ENCODER, fetch
-from polyseme.define.lm.loading import load_generator
+from polyseme.engine.cuda import TorchLlama, merged_model
+from polyseme.engine.encoder import load_encoder
+from polyseme.engine.hub import ENCODER, fetch
+from polyseme.engine.loading import load_generator
 
 NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 TEXTS = [

@@ -5,11 +5,12 @@ import pytest
 
 import polyseme
 from polyseme.define.lm import prompts, training
-from polyseme.define.lm.adapter import Adapter
 from polyseme.define.lm.examples import make_examples
-from polyseme.define.lm.hub import fetch
 from polyseme.dictionary.splits import Splits
+from polyseme.engine.adapter import Adapter
+from polyseme.engine.hub import fetch
 from polyseme.entries import Gloss
+from polyseme.training import train_model
 
 
 def test_training_teaches_the_task(generator, topics):
@@ -26,7 +27,7 @@ def test_a_killed_run_resumes_to_the_same_adapter(
 ):
     settings = replace(settings, lm=replace(settings.lm, examples=60))
     splits = Splits(toy_glosses, [])
-    whole = toy_model.train(tmp_path / "whole", settings, splits)
+    whole = train_model(toy_model, tmp_path / "whole", settings, splits)
     step, steps = training._step, []
 
     def failing(*arguments):
@@ -38,10 +39,13 @@ def test_a_killed_run_resumes_to_the_same_adapter(
     monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(training, "_step", failing)
     with pytest.raises(KeyboardInterrupt):
-        toy_model.train(tmp_path / "cut", settings, splits)
+        train_model(toy_model, tmp_path / "cut", settings, splits)
     assert (tmp_path / "cut.partial" / "checkpoint.safetensors").exists()
-    resumed = toy_model.train(tmp_path / "cut", settings, splits)
-    assert len({Adapter.load(model.definer_folder).digest() for model in (whole, resumed)}) == 1
+    resumed = train_model(toy_model, tmp_path / "cut", settings, splits)
+    assert (
+        len({Adapter.load(model.pipeline.backend.folder).digest() for model in (whole, resumed)})
+        == 1
+    )
 
 
 def test_going_on_starts_from_the_given_adapter(adapter, tiny_llama, settings, tmp_path):
@@ -56,7 +60,7 @@ def test_going_on_starts_from_the_given_adapter(adapter, tiny_llama, settings, t
 def test_a_dictionary_with_few_shared_words_is_refused(toy_model, toy_glosses, settings, tmp_path):
     glosses = toy_glosses[:3] + [Gloss(f"zz{i}", "nothing much") for i in range(40)]
     with pytest.raises(polyseme.InputError, match="only 3 of the dictionary's 43 headwords"):
-        toy_model.train(tmp_path / "model", settings, Splits(glosses, []))
+        train_model(toy_model, tmp_path / "model", settings, Splits(glosses, []))
 
 
 def test_a_term_with_no_vector_teaches_its_style_from_its_sentences(toy_model):

@@ -7,12 +7,14 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from polyseme.atoms.space import Space, unit
-from polyseme.define import Query, lstm
+from polyseme.atoms.space import Space
+from polyseme.define import lstm
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
+from polyseme.engine.linalg import unit
 from polyseme.entries import Gloss, Sense
+from polyseme.senses.queries import Query
 
 MEANINGS = [
     "ζώο που πετά",

@@ -10,7 +10,7 @@ from polyseme.evaluate.study.analysis import weight_profile
 from polyseme.evaluate.study.attributes import diversity, sample, word_attributes
 from polyseme.evaluate.study.regression import regress
 from polyseme.evaluate.study.sensitivity import sensitivity
-from polyseme.tables import write_table
+from polyseme.files.tables import write_table
 
 
 def test_the_ranking_turns_where_the_scores_cross(table):

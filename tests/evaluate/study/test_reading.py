@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from polyseme.errors import InputError
-from polyseme.tables import format_table
+from polyseme.files.tables import format_table
 
 SHEET = "study/sheets/model-1.csv"
 

@@ -1,48 +1,87 @@
-"""The default definer: a small pretrained language model under our adapter."""
+"""The default definer for words: a small pretrained language model under our adapter."""
 
+import json
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from polyseme.atoms.space import Space
+from polyseme.define.backend import Backend, Definer
 from polyseme.define.lm.settings import AdapterSettings
-from polyseme.errors import InputError
-from polyseme.storage import DEFINER, ENGLISH
+from polyseme.dictionary.splits import Splits
+from polyseme.engine.hub import ENCODER, fetch
+from polyseme.engine.kernels.threads import cores, without_blas_threads
+from polyseme.entries import Candidate, Definition
+from polyseme.errors import InputError, require_extra
+from polyseme.files.stored import DEFINER, ENGLISH
+from polyseme.select import rank
+from polyseme.senses.queries import Query
+from polyseme.senses.usages import credited
 
 if TYPE_CHECKING:
-    from polyseme.atoms.space import Space
-    from polyseme.define import Definer
     from polyseme.define.settings import TrainSettings
-    from polyseme.dictionary.splits import Splits
 
 VALIDATION_EXAMPLES = 200
 
 
-def load(folder: Path, space: "Space") -> "Definer":
-    from polyseme.define.lm.adapter import Adapter
-    from polyseme.define.lm.definer import LanguageModelDefiner
-    from polyseme.define.lm.encoder import load_encoder
-    from polyseme.define.lm.loading import load_generator
+class LanguageModelBackend(Backend):
+    """It reads its evidence as words, and so serves any vectors."""
 
-    adapter = Adapter.load(folder)
-    return LanguageModelDefiner(load_generator(adapter), load_encoder(), space, adapter.max_tokens)
+    kind = "lm"
+    libraries = ("numpy", "simplemma", "PyStemmer", "numba", "tokenizers")
+    needs_vector = False
+    only_english = True
 
+    @property
+    def batch_size(self) -> int:
+        return min(max(8, 4 * cores()), 32)  # a word in hand takes about 25 MB
 
-def train(
-    space: "Space", splits: "Splits", settings: "TrainSettings", folder: Path, work: Path
-) -> None:
-    from polyseme.define.lm.adapter import Adapter
-    from polyseme.define.lm.convert import check_llama
-    from polyseme.define.lm.examples import make_examples
-    from polyseme.define.lm.hub import fetch
-    from polyseme.define.lm.training import train_adapter
+    def networks(self) -> list[str]:
+        try:
+            base = json.loads((self.folder / "adapter.json").read_bytes())["base"]
+            return [os.fspath(base), ENCODER[0]]
+        except OSError, ValueError, KeyError, TypeError:  # which `load` reports
+            return []
 
-    start = None
-    if not settings.lm.fresh and settings.lm.base == AdapterSettings().base:
-        start = Adapter.load(ENGLISH / DEFINER)
-    base = fetch(settings.lm.base, start.revision if start else None)
-    check_llama(base)
-    examples = make_examples(space, splits.train, settings.lm.examples, settings.seed, bool(start))
-    if not examples:
-        raise InputError("no definition matches a sense; use a dictionary that fits these vectors")
-    count = min(VALIDATION_EXAMPLES, len(examples) // 10, len(splits.validation))
-    validation = make_examples(space, splits.validation, count, settings.seed, bool(start))
-    train_adapter(base, start, examples, validation, settings, work).save(folder)
+    def load(self, space: Space) -> Definer:
+        from polyseme.define.lm.definer import LanguageModelDefiner
+        from polyseme.engine.adapter import Adapter
+        from polyseme.engine.encoder import load_encoder
+        from polyseme.engine.loading import load_generator
+
+        adapter = Adapter.load(self.folder)
+        generator = load_generator(adapter)
+        return LanguageModelDefiner(generator, load_encoder(), space, adapter.max_tokens)
+
+    def select(
+        self, space: Space, query: Query, candidates: Sequence[Candidate], keep_all: bool
+    ) -> list[Definition]:
+        with without_blas_threads():
+            chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
+        if query.word and query.one_sense:
+            return [credited(space, query.word, each) for each in chosen]
+        return chosen
+
+    def check_trainable(self) -> None:
+        require_extra("train", f"training the {self.name} definer")
+
+    def train(self, space: Space, splits: Splits, settings: TrainSettings, work: Path) -> None:
+        from polyseme.define.lm.examples import make_examples
+        from polyseme.define.lm.prompts import check_base
+        from polyseme.define.lm.training import train_adapter
+        from polyseme.engine.adapter import Adapter
+
+        start, seed = None, settings.seed
+        if not settings.lm.fresh and settings.lm.base == AdapterSettings().base:
+            start = Adapter.load(ENGLISH / DEFINER)
+        base = fetch(settings.lm.base, start.revision if start else None)
+        check_base(base)
+        examples = make_examples(space, splits.train, settings.lm.examples, seed, bool(start))
+        if not examples:
+            raise InputError(
+                "no definition matches a sense; use a dictionary that fits these vectors"
+            )
+        count = min(VALIDATION_EXAMPLES, len(examples) // 10, len(splits.validation))
+        validation = make_examples(space, splits.validation, count, seed, bool(start))
+        train_adapter(base, start, examples, validation, settings, work).save(self.folder)

@@ -6,24 +6,24 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from polyseme.atoms.leads import Lead, find_leads, nameless_leads
 from polyseme.atoms.space import Space
-from polyseme.atoms.usages import usage_leads
-from polyseme.define import Query
 from polyseme.define.lm import prompts
 from polyseme.define.lm.measures import Attempt, Draft, measure
+from polyseme.engine.kernels.threads import cores, shares, spread
 from polyseme.entries import PARTS_OF_SPEECH, Candidate
-from polyseme.kernels.threads import cores, shares, spread
-from polyseme.words import content_words, mentions
+from polyseme.senses.leads import Lead, find_leads, nameless_leads
+from polyseme.senses.queries import Query
+from polyseme.senses.usages import usage_leads
+from polyseme.text.words import content_words, mentions
 
 if TYPE_CHECKING:
-    from polyseme.define.lm.encoder import Encoder
-    from polyseme.define.lm.generator import Generator
+    from polyseme.engine.encoder import Encoder
+    from polyseme.engine.generator import Generator
 
 _LABELS = (*PARTS_OF_SPEECH, None)
 # For a named word with no sentences, weaker evidence than this costs time and adds no right senses.
-_LEAST_WEIGHT, _LEAST_COSINE, _LEAST_HOPE = 0.08, 0.25, 0.15
-_SPARED = 5
+MIN_LEAD_WEIGHT, MIN_LEAD_COSINE, MIN_POS_PROBABILITY = 0.08, 0.25, 0.15
+ALWAYS_KEEP = 5
 """So many leads, and then attempts, go on however weak they are."""
 
 
@@ -40,8 +40,8 @@ class Effort:
 
 @dataclass(frozen=True)
 class LanguageModelDefiner:
-    generator: "Generator"
-    encoder: "Encoder"
+    generator: Generator
+    encoder: Encoder
     space: Space
     max_tokens: int
     effort: Effort = Effort()
@@ -58,10 +58,11 @@ class LanguageModelDefiner:
         if query.hide_word:
             return nameless_leads(self.space, query.word, query.vector)
         found = find_leads(self.space, query.word, query.vector)
-        return found[:_SPARED] + [
+        return found[:ALWAYS_KEEP] + [
             lead
-            for lead in found[_SPARED:]
-            if lead.sense.weight >= _LEAST_WEIGHT and lead.direction @ query.vector >= _LEAST_COSINE
+            for lead in found[ALWAYS_KEEP:]
+            if lead.sense.weight >= MIN_LEAD_WEIGHT
+            and lead.direction @ query.vector >= MIN_LEAD_COSINE
         ]
 
     def follow(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Candidate]]:
@@ -117,8 +118,10 @@ class LanguageModelDefiner:
 def _hopeful(query: Query, plan: list[Attempt]) -> list[Attempt]:
     """The attempts that are worth writing, the likeliest first."""
     ranked = sorted(plan, key=lambda attempt: -attempt.chance)
-    bar = 0 if query.hide_word or query.usages else _LEAST_HOPE
-    return ranked[:_SPARED] + [attempt for attempt in ranked[_SPARED:] if attempt.chance >= bar]
+    bar = 0 if query.hide_word or query.usages else MIN_POS_PROBABILITY
+    return ranked[:ALWAYS_KEEP] + [
+        attempt for attempt in ranked[ALWAYS_KEEP:] if attempt.chance >= bar
+    ]
 
 
 def _usable(query: Query, drafts: list[Draft]) -> list[Draft]:

@@ -8,13 +8,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from polyseme.atoms.leads import Lead, find_leads
 from polyseme.atoms.space import Space
 from polyseme.define.lm import prompts
 from polyseme.entries import Gloss
-from polyseme.match.leads import fits
 from polyseme.progress import progress
-from polyseme.words import mentions
+from polyseme.senses.leads import Lead, find_leads
+from polyseme.senses.match_leads import fits
+from polyseme.text.words import mentions
 
 Example = list[tuple[str, float]]
 """Pieces of text, each with its weight in the loss."""
@@ -144,7 +144,7 @@ def _verify(
         if not others or draw.random() >= VERIFY_SHARE / (3 if obscure else 1):
             continue
         yield [
-            (prompts.riddle(gloss.pos, gloss.text), 0),
+            (prompts.verification_prompt(gloss.pos, gloss.text), 0),
             (prompts.answer(gloss.word), 1),
             (prompts.YES, DECISION),
         ]
@@ -153,5 +153,5 @@ def _verify(
         (other,) = draw.choices(choices, [1 + np.log1p(choice.count) for choice in choices])
         shown, word = (other, gloss.word) if draw.random() < 0.6 else (gloss, other.word)
         if not mentions(shown.text, word):
-            prompt = prompts.riddle(shown.pos, shown.text) + prompts.answer(word)
+            prompt = prompts.verification_prompt(shown.pos, shown.text) + prompts.answer(word)
             yield [(prompt, 0), (prompts.NO, DECISION)]

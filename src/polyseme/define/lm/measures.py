@@ -7,17 +7,18 @@ from typing import TYPE_CHECKING, SupportsFloat
 
 import numpy as np
 
-from polyseme.atoms.leads import Lead, closest
-from polyseme.atoms.senses import largest
-from polyseme.atoms.space import Space, unit
-from polyseme.define import Query
+from polyseme.atoms.space import Space
 from polyseme.define.lm import prompts
+from polyseme.engine.linalg import unit
 from polyseme.entries import Candidate
-from polyseme.words import content_words
+from polyseme.senses.leads import Lead, closest
+from polyseme.senses.neighbors import largest
+from polyseme.senses.queries import Query
+from polyseme.text.words import content_words
 
 if TYPE_CHECKING:
-    from polyseme.define.lm.encoder import Encoder
-    from polyseme.define.lm.generator import Generator
+    from polyseme.engine.encoder import Encoder
+    from polyseme.engine.generator import Generator
 
 GUESSES = 300
 
@@ -43,7 +44,7 @@ class Draft:
 
 
 def measure(
-    generator: "Generator", encoder: "Encoder", space: Space, query: Query, drafts: Sequence[Draft]
+    generator: Generator, encoder: Encoder, space: Space, query: Query, drafts: Sequence[Draft]
 ) -> list[Candidate]:
     """The drafts for one query, as candidates."""
     if not drafts:
@@ -53,7 +54,11 @@ def measure(
     meanings, named = np.split(encoder.embed([*(d.text for d in drafts), *words]), 2)
     scores, answers = generator.score(
         [
-            (prompts.riddle(draft.attempt.pos, draft.text), prompts.answer(word), prompts.YES)
+            (
+                prompts.verification_prompt(draft.attempt.pos, draft.text),
+                prompts.answer(word),
+                prompts.YES,
+            )
             for draft, word in zip(drafts, words, strict=True)
         ]
     )
@@ -102,7 +107,7 @@ def _candidate(space: Space, query: Query, draft: Draft) -> Candidate:
         "sentences": len(lead.sense.usages),
         "lead_cosine": lead.direction @ query.vector,
         "vector_cosine": said @ query.vector,
-        "obedience": said @ lead.direction,
+        "evidence_cosine": said @ lead.direction,
     }
     if query.hide_word:
         signals["stand_in"] = lead.stand_in is not None

@@ -10,6 +10,10 @@ terse form.
 
 from collections.abc import Sequence
 
+from polyseme.engine.hub import Pretrained
+from polyseme.entries import PARTS_OF_SPEECH
+from polyseme.errors import ModelError
+
 NO_SENSE = " none"
 YES, NO = " yes", " no"
 SEPARATOR, END = ":", "\n"
@@ -41,10 +45,24 @@ def meaning(text: str) -> str:
     return f" {' '.join(text.split())}"
 
 
-def riddle(pos: str | None, text: str) -> str:
+def verification_prompt(pos: str | None, text: str) -> str:
     """The verify task, up to the headword."""
     return f"{label(pos)}{SEPARATOR}{meaning(text)} ="
 
 
 def answer(word: str) -> str:
     return f" {_plain(word)}?"
+
+
+def check_base(base: Pretrained) -> None:
+    """Refuse a language model that the engine cannot run, or that cannot read these prompts."""
+    from polyseme.engine.convert import check_llama
+
+    check_llama(base)
+    marks = [*map(label, (*PARTS_OF_SPEECH, None)), NO_SENSE, END]
+    ids = [base.tokenizer.encode(mark, add_special_tokens=False).ids for mark in marks]
+    if any(len(own) != 1 for own in ids) or not isinstance(base.config.get("bos_token_id"), int):
+        raise ModelError(
+            f"{base.name} lacks a token to start a text, or single tokens for a line end and for "
+            "the parts of speech; choose a model such as SmolLM2"
+        )

@@ -16,11 +16,11 @@ from safetensors.torch import load_file, save_file
 from torch.nn import functional
 from transformers import AutoModelForCausalLM
 
-from polyseme.define.hardware import fastest_device
-from polyseme.define.lm.adapter import INPUT_SIZES, PROJECTIONS, Adapter
 from polyseme.define.lm.examples import Example
-from polyseme.define.lm.hub import Pretrained
 from polyseme.define.settings import TrainSettings
+from polyseme.engine.adapter import INPUT_SIZES, PROJECTIONS, Adapter
+from polyseme.engine.hardware import fastest_device
+from polyseme.engine.hub import Pretrained
 from polyseme.errors import ModelError
 from polyseme.progress import log, progress
 

@@ -8,13 +8,13 @@ import torch
 from torch import Tensor
 
 from polyseme.atoms.space import Space
-from polyseme.define import Query
 from polyseme.define.lstm.examples import NO_ATOM, atom_vectors, pos_id
 from polyseme.define.lstm.lexicon import END
 from polyseme.define.lstm.network import Network
 from polyseme.define.lstm.search import Written, beam_search, sample
 from polyseme.define.lstm.traces import GateTrace, contributions
 from polyseme.entries import Candidate, Sense
+from polyseme.senses.queries import Query
 
 _SAMPLED_AT_ONCE = 512
 _Request = tuple[Query, Sense | None]

@@ -12,7 +12,7 @@ from torch import Tensor
 from polyseme.atoms.space import Space
 from polyseme.define.lstm.lexicon import END, Lexicon, definition_tokens
 from polyseme.entries import PARTS_OF_SPEECH, Floats, Gloss, Ints
-from polyseme.match.heuristic import match_atom
+from polyseme.senses.match import match_atom
 
 NO_ATOM = -1
 _GOLDEN = (5**0.5 - 1) / 2

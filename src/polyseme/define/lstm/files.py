@@ -9,7 +9,7 @@ from safetensors.torch import load_file, save_file
 from polyseme.define.lstm.lexicon import Lexicon
 from polyseme.define.lstm.network import Network
 from polyseme.define.lstm.settings import LstmSettings
-from polyseme.storage import reading
+from polyseme.files.stored import reading
 
 _DESCRIPTION = "network.json"
 _WEIGHTS = "network.safetensors"

@@ -10,9 +10,10 @@ from typing import Self
 
 import numpy as np
 
-from polyseme.atoms.space import Space, unit
+from polyseme.atoms.space import Space
+from polyseme.engine.linalg import unit
 from polyseme.entries import Floats
-from polyseme.words import content_words, stem, tokenize
+from polyseme.text.words import content_words, stem, tokenize
 
 END, UNKNOWN = 0, 1
 BLANK, EDGE, RARE_LETTER = 0, 1, 2

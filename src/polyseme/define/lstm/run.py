@@ -23,9 +23,9 @@ from polyseme.define.lstm.trainer import Trainer, perplexity, usable
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
 from polyseme.entries import Gloss
+from polyseme.files.stored import reading
+from polyseme.files.writing import whole_file, write_file
 from polyseme.progress import log, progress
-from polyseme.storage import reading
-from polyseme.writing import whole_file, write_file
 
 CURVES = "curves.json"
 CHECKPOINT_SECONDS = 120

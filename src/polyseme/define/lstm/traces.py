@@ -12,7 +12,7 @@ from torch import Tensor
 from polyseme.define.lstm.lexicon import END
 from polyseme.define.lstm.network import Network
 from polyseme.entries import Gloss, Sense
-from polyseme.storage import reading
+from polyseme.files.stored import reading
 
 _GLOSSES = "matching.json"
 _WEIGHTS = "matching.safetensors"

@@ -10,7 +10,6 @@ import torch
 from torch import Tensor
 
 from polyseme.atoms.space import Space
-from polyseme.define.hardware import fastest_device
 from polyseme.define.lstm.examples import Examples
 from polyseme.define.lstm.lexicon import Lexicon, definition_tokens
 from polyseme.define.lstm.network import Network
@@ -18,6 +17,7 @@ from polyseme.define.lstm.regularizer import Regularizer
 from polyseme.define.lstm.search import sample
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.lstm.softmax import sampled_log_probabilities
+from polyseme.engine.hardware import fastest_device
 from polyseme.entries import Gloss, Ints
 from polyseme.errors import InputError, ModelError
 

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 from wordfreq import zipf_frequency
 
-from polyseme.atoms.space import Space, unit
+from polyseme.atoms.space import Space
+from polyseme.engine.linalg import unit
 from polyseme.entries import Floats, Gloss
 from polyseme.evaluate.study.labels import ERROR_TYPES, Judgment, Output, grouped
 from polyseme.evaluate.study.references import References
 from polyseme.evaluate.study.tally import Array
-from polyseme.words import content_words
+from polyseme.text.words import content_words
 
 WORD_ATTRIBUTES = ("word frequency", "reference count", "reference diversity", "vector norm")
 WEIGHT, POS = "atom weight", "part of speech"

@@ -11,8 +11,8 @@ from polyseme.errors import InputError
 from polyseme.evaluate.outputs import MAX_NUMBER
 from polyseme.evaluate.study.labels import ERROR_TYPES, WRONG, Labels, Output, Verdict
 from polyseme.evaluate.study.wording import split_pos
-from polyseme.tables import Cell, Record, read_records, write_table
-from polyseme.words import clean
+from polyseme.files.tables import Cell, Record, read_records, write_table
+from polyseme.text.words import clean
 
 KEY_COLUMNS = tuple(field.name for field in fields(Output))
 JUDGE_COLUMNS = ("judge", "label", "errors", "sense")

@@ -12,8 +12,8 @@ from polyseme.errors import InputError
 from polyseme.evaluate.study.columns import KEY_COLUMNS, parse_count, parse_output
 from polyseme.evaluate.study.labels import Output, grouped
 from polyseme.evaluate.study.wording import shown, split_pos
-from polyseme.tables import column_name, find_records, read_records, read_rows
-from polyseme.words import clean, folded
+from polyseme.files.tables import column_name, find_records, read_records, read_rows
+from polyseme.text.words import clean, folded
 
 CONTROL_WORDS = 20
 """The control is judged on at least this many words, if it has them."""

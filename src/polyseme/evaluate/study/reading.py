@@ -15,7 +15,7 @@ from polyseme.evaluate.study.columns import (
 )
 from polyseme.evaluate.study.labels import JudgeKind, Judgment, Labels, Output, Verdict, grouped
 from polyseme.evaluate.study.sheets import KEY_FILE, SHEETS_FOLDER
-from polyseme.tables import Record, find_records, read_rows
+from polyseme.files.tables import Record, find_records, read_rows
 
 _KINDS: dict[str, JudgeKind] = {"person": "person", "model": "model"}
 _TABLE_HEADER = ("system", "word", "definition", "label")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from polyseme.entries import Gloss
 from polyseme.evaluate.study.labels import grouped
-from polyseme.words import folded
+from polyseme.text.words import folded
 
 References = Mapping[str, Sequence[Gloss]]
 

@@ -11,7 +11,7 @@ from polyseme.evaluate.study.analysis import Analysis, Predictors
 from polyseme.evaluate.study.plots import draw
 from polyseme.evaluate.study.regression import FOLDS, Effect
 from polyseme.evaluate.study.summary import ABSENT, Table, describe_judges, figure, score_tables
-from polyseme.writing import write_file
+from polyseme.files.writing import write_file
 
 
 def write_report(path: Path, analysis: Analysis, plots: Path | None = None) -> None:

@@ -11,8 +11,8 @@ from polyseme.errors import InputError
 from polyseme.evaluate.study.columns import write_key
 from polyseme.evaluate.study.labels import Output, grouped
 from polyseme.evaluate.study.references import References, format_references
-from polyseme.tables import write_table
-from polyseme.writing import obstacle, write_file
+from polyseme.files.tables import write_table
+from polyseme.files.writing import why_unwritable, write_file
 
 KEY_FILE = "key.csv"
 SHEETS_FOLDER = "sheets"
@@ -50,7 +50,7 @@ def write_study(
     references: References | None = None,
 ) -> list[Path]:
     """Write a study into a new or empty folder, and return the paths of its sheets."""
-    if problem := obstacle(folder):
+    if problem := why_unwritable(folder):
         raise InputError(f"cannot write {folder}: {problem}; choose another folder")
     is_new = not folder.exists()
     if not is_new and any(folder.iterdir()):

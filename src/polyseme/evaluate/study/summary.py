@@ -18,7 +18,7 @@ class Table:
     def __str__(self) -> str:
         rows = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+        lines = ("  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows)
         return "\n".join([self.title, *lines])
 
 

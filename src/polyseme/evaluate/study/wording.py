@@ -3,7 +3,7 @@
 import re
 
 from polyseme.entries import PARTS_OF_SPEECH
-from polyseme.words import clean
+from polyseme.text.words import clean
 
 _SHOWN = re.compile(rf"\(({'|'.join(PARTS_OF_SPEECH)})\) (.*)", re.DOTALL)
 _TOKEN_GAPS = re.compile(r" (?=[,.;:!?)]|'s\b|n't\b|' |'$)|(?<=\() ")

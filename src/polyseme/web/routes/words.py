@@ -11,8 +11,8 @@ from starlette.concurrency import run_in_threadpool
 
 from polyseme.entries import Entry
 from polyseme.export import write_entries
-from polyseme.queries import MAX_CONTEXT
 from polyseme.review.errors import SaveError
+from polyseme.senses.queries import MAX_CONTEXT
 from polyseme.web.pages import page, word_address
 from polyseme.web.views import AtomView, WordView, atom_view, word_view
 from polyseme.web.wordmap import lay_out
@@ -85,7 +85,7 @@ async def word_page(
             reviewed = bench.store.find(view.word)
         known = entry
         if known is None and bench.kind != "lstm":  # whose gates are never cached
-            known = bench.model.cached(bench.query(word, context), all)
+            known = bench.model.pipeline.cached(bench.query(word, context), all)
         return page(
             request,
             "word",

@@ -1,0 +1,73 @@
+"""The interface of a definer. Callers never ask which one they hold."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, ClassVar, Protocol
+
+from polyseme.atoms.space import Space
+from polyseme.dictionary.splits import Splits
+from polyseme.entries import Candidate, Definition
+from polyseme.errors import ModelError
+from polyseme.senses.queries import Query
+
+if TYPE_CHECKING:
+    from polyseme.define.settings import TrainSettings
+
+TRAINED_ON = "trained-on.txt"
+
+
+class Definer(Protocol):
+    def propose(self, queries: Sequence[Query]) -> list[list[Candidate]]:
+        """The candidates for each query."""
+
+
+@dataclass(frozen=True)
+class Backend(ABC):
+    """What is known of a definer before it is loaded. Making one imports nothing slow."""
+
+    name: str
+    folder: Path
+
+    kind: ClassVar[str]
+    """The family that it belongs to, by which pages explain its confidence."""
+    libraries: ClassVar[tuple[str, ...]] = ()
+    """The distributions whose versions can change its results."""
+    needs_vector: ClassVar[bool] = True
+    """Whether it reads the vector itself. If not, sentences can stand in for one."""
+    only_english: ClassVar[bool] = False
+
+    @property
+    def batch_size(self) -> int:
+        """How many words it is best given at once."""
+        return 128
+
+    def networks(self) -> list[str]:
+        """The pretrained models that it runs."""
+        return []
+
+    @abstractmethod
+    def load(self, space: Space) -> Definer:
+        """Open what `train` wrote."""
+
+    @abstractmethod
+    def select(
+        self, space: Space, query: Query, candidates: Sequence[Candidate], keep_all: bool
+    ) -> list[Definition]:
+        """The definitions of an entry, in order."""
+
+    @abstractmethod
+    def train(self, space: Space, splits: Splits, settings: TrainSettings, work: Path) -> None:
+        """Write a definer into `folder`. Checkpoints go to `work`, and are resumed if present."""
+
+    def check_trainable(self) -> None:  # noqa: B027
+        """Refuse, before any work, if training needs an extra that is missing."""
+
+    def check_trained_on(self, space: Space) -> None:
+        mark = self.folder / TRAINED_ON
+        if not mark.is_file() or mark.read_text("ascii") != space.seal():
+            raise ModelError(
+                f"the {self.name} definer in {self.folder} was not trained on this model's "
+                "vectors; train it again"
+            )

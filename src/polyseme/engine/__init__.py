@@ -1,0 +1,1 @@
+"""Running language models: kernels, weights and downloads."""

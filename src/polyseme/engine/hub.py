@@ -1,0 +1,85 @@
+"""Pretrained models, from a folder or from Hugging Face."""
+
+import json
+import logging
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from polyseme.errors import ModelError
+
+if TYPE_CHECKING:
+    from tokenizers import Tokenizer
+
+ENCODER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+_FILES = [
+    "config.json",
+    "tokenizer.json",
+    "model.safetensors",
+    "model-*.safetensors",
+    "*.index.json",
+]
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    name: str
+    revision: str
+    folder: Path
+
+    @cached_property
+    def config(self) -> dict[str, Any]:
+        return json.loads((self.folder / "config.json").read_bytes())
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+
+
+def local_folder(name: str) -> Path | None:
+    """The folder that a name is, or that holds the model under `POLYSEME_MODELS`."""
+    places = [Path(name)]
+    if root := os.environ.get("POLYSEME_MODELS"):
+        places.append(Path(root, Path(name).name))
+    return next((place for place in places if place.is_dir()), None)
+
+
+def local_stamp(name: str) -> list[tuple[str, int, int]]:
+    """What tells apart the contents of a local folder, which no revision vouches for."""
+    files = sorted(folder.iterdir()) if (folder := local_folder(name)) else []
+    wanted = (path for path in files if any(map(path.match, _FILES)) and path.is_file())
+    return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in wanted]
+
+
+def fetch(name: str, revision: str | None = None) -> Pretrained:
+    """A model's files. `name` is a folder, or a repository that is downloaded once."""
+    if folder := local_folder(name):
+        found = Pretrained(str(folder.resolve()) if folder == Path(name) else name, "", folder)
+    else:
+        folder = _download(name, revision or None)
+        found = Pretrained(name, folder.name, folder)
+    for pattern in ("config.json", "tokenizer.json", "model*.safetensors"):
+        if not any(found.folder.glob(pattern)):
+            raise ModelError(f"{name} has no {pattern}; give a whole model, or download it again")
+    return found
+
+
+def _download(name: str, revision: str | None) -> Path:
+    from huggingface_hub import snapshot_download
+
+    retries = logging.getLogger("huggingface_hub.utils._http")
+    retries.disabled = True  # a dozen lines about each attempt would bury the cause
+    try:
+        return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+    except Exception as error:  # the hub's client, its HTTP library and the disk share no base
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0][:160]
+        raise ModelError(
+            f"cannot download {name} ({cause or type(error).__name__}); connect to the internet "
+            "once, or set POLYSEME_MODELS to a folder that holds it"
+        ) from error
+    finally:
+        retries.disabled = False

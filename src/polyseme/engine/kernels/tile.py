@@ -1,0 +1,177 @@
+"""The innermost loop of an int8 matrix product, in the vector instructions of this processor.
+
+numba's own vectoriser neither finds the instructions that multiply and add four bytes at once, nor
+keeps a block of sums in registers. So this loop is given to it as LLVM code. Every processor gets
+the same sums.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from polyseme.engine.kernels.compiling import TARGET
+
+PANEL = 32
+"""Outputs whose weights are stored together."""
+GROUP = 4
+"""Inputs that one instruction multiplies and adds, for each output."""
+LINE = 64
+"""Bytes of a cache line."""
+
+_I8, _I16, _I32, _F32 = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
+
+Dot = Callable[[Any, Any, Any, Any], Any]
+"""(builder, sums, inputs, weights): add to each 32-bit lane the products of its four bytes."""
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
+
+
+def _bytes(builder: Any, lanes: Any) -> Any:
+    return builder.bitcast(lanes, ir.VectorType(_I8, GROUP * lanes.type.count))
+
+
+def _vnni(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    name = f"llvm.x86.avx512.vpdpbusd.{32 * sums.type.count}"
+    return _call(builder, name, sums.type, sums, inputs, weights)
+
+
+def _sdot(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    name = "llvm.aarch64.neon.sdot.v4i32.v16i8"
+    return _call(builder, name, sums.type, sums, _bytes(builder, inputs), _bytes(builder, weights))
+
+
+def _pairs(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    """AVX2 multiplies unsigned by signed bytes, so an input's sign moves to its weight."""
+    a, w = _bytes(builder, inputs), _bytes(builder, weights)
+    sizes = _call(builder, "llvm.x86.avx2.psign.b", a.type, a, a)
+    signed = _call(builder, "llvm.x86.avx2.psign.b", a.type, w, a)
+    halves = ir.VectorType(_I16, 16)  # 2 · 127² fits
+    pairs = _call(builder, "llvm.x86.avx2.pmadd.ub.sw", halves, sizes, signed)
+    return builder.add(sums, _call(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, halves(1)))
+
+
+def _plain(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    lanes = sums.type
+    for up in range(0, 32, 8):
+        a, w = (builder.ashr(builder.shl(x, lanes(up)), lanes(24)) for x in (inputs, weights))
+        sums = builder.add(sums, builder.mul(a, w))
+    return sums
+
+
+@dataclass(frozen=True)
+class _Instructions:
+    dot: Dot
+    lanes: int
+    rows: int
+    """As many rows as leave all their sums in registers."""
+    shift: int = 0
+    """Added to the inputs, where the instruction takes them unsigned."""
+
+
+def _choose() -> _Instructions:
+    features = set(TARGET[2].split(","))
+    if "+avx512vnni" in features:
+        return _Instructions(_vnni, 16, 12, 128)
+    if "+avxvnni" in features:
+        return _Instructions(_vnni, 8, 3, 128)
+    if "+avx2" in features:
+        return _Instructions(_pairs, 8, 2)
+    return _Instructions(_sdot, 4, 3) if "+dotprod" in features else _Instructions(_plain, 4, 1)
+
+
+_CHOSEN = _choose()
+ROWS, SHIFT = _CHOSEN.rows, _CHOSEN.shift
+
+
+def _splat(builder: Any, value: Any) -> Any:
+    kind, places = (ir.VectorType(element, _CHOSEN.lanes) for element in (value.type, _I32))
+    first = builder.insert_element(kind(ir.Undefined), value, _I32(0))
+    return builder.shuffle_vector(first, first, places(None))
+
+
+def _prefetch(builder: Any, pointer: Any) -> None:
+    to_read, second_level, data = _I32(0), _I32(2), _I32(1)
+    _call(builder, "llvm.prefetch.p0", ir.VoidType(), pointer, to_read, second_level, data)
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, offset: Any) -> Any:
+    """Start bringing the line at so many bytes into an array to the cache. It need not exist."""
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        start = context.make_array(array)(context, builder, values[0]).data
+        _prefetch(builder, cgutils.pointer_add(builder, start, values[1], _I8.as_pointer()))
+
+    return types.void(array, types.intp), generate
+
+
+def _emit(builder: Any, rows: int, arrays: list[Any], numbers: list[Any]) -> None:
+    inputs, sizes, panels, totals, scales, out = arrays
+    first, _, panel, ahead, pace = numbers
+    ints, floats = ir.VectorType(_I32, _CHOSEN.lanes), ir.VectorType(_F32, _CHOSEN.lanes)
+    index, parts = first.type, range(0, 4 * PANEL, 4 * _CHOSEN.lanes)  # in bytes
+
+    def pointer(array: Any, row: Any, kind: Any, *offsets: Any) -> Any:
+        offset = builder.mul(row, builder.extract_value(array.strides, 0))
+        for more in offsets:
+            offset = builder.add(offset, index(more) if isinstance(more, int) else more)
+        return cgutils.pointer_add(builder, array.data, offset, kind.as_pointer())
+
+    def load(*place: Any) -> Any:
+        return builder.load(pointer(*place), align=1)
+
+    lines = [builder.add(first, index(row)) for row in range(rows)]
+    column = builder.mul(panel, index(PANEL))
+    starts = {part: builder.mul(load(totals, column, ints, part), ints(-SHIFT)) for part in parts}
+    sums = [{p: cgutils.alloca_once_value(builder, starts[p]) for p in parts} for _ in lines]
+    width = builder.extract_value(inputs.shape, 1)
+    with cgutils.for_range_slice(builder, index(0), width, index(GROUP)) as (at, _):
+        group = builder.mul(at, index(PANEL))
+        weights = {part: load(panels, panel, ints, group, part) for part in parts}
+        for offset in range(0, GROUP * PANEL, LINE):
+            _prefetch(builder, pointer(panels, panel, _I8, ahead, builder.mul(at, pace), offset))
+        for line, row in zip(lines, sums, strict=True):
+            four = _splat(builder, load(inputs, line, _I32, at))
+            for part, total in row.items():
+                builder.store(_CHOSEN.dot(builder, builder.load(total), four, weights[part]), total)
+    for line, row in zip(lines, sums, strict=True):
+        size = _splat(builder, load(sizes, line, _F32))
+        for part, total in row.items():
+            scale = builder.fmul(load(scales, column, floats, part), size)
+            value = builder.fmul(builder.sitofp(builder.load(total), floats), scale)
+            target = pointer(out, line, floats, builder.mul(column, index(4)), part)
+            builder.store(value, target, align=1)
+
+
+@intrinsic
+def tile(_: Any, arrays: Any, numbers: Any) -> Any:
+    """Multiply 1 to ROWS rows by one panel. No bounds are checked.
+
+    The arrays:
+        inputs, sizes    bytes [row, input], shifted by SHIFT, and each row's scale
+        panels           int8 [panel, input / GROUP, PANEL · GROUP]
+        totals, scales   [output]: the sum and the scale of each output's weights
+        out              float32 [row, output]
+    The numbers: the first row, the count of rows, the panel, how many bytes past the panel's start
+    to fetch weights for later, and how many bytes of them for each input.
+    """
+
+    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
+        given, counts = (cgutils.unpack_tuple(builder, value) for value in values)
+        views = [
+            context.make_array(kind)(context, builder, value)
+            for kind, value in zip(arrays, given, strict=True)
+        ]
+        for rows in range(1, ROWS + 1):
+            with builder.if_then(builder.icmp_signed("==", counts[1], counts[1].type(rows))):
+                _emit(builder, rows, views, counts)
+
+    return types.void(arrays, types.UniTuple(types.intp, 5)), generate

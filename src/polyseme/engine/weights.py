@@ -1,0 +1,70 @@
+"""A converted model's folder: arrays that are mapped into memory, and so shared by processes."""
+
+import json
+import shutil
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from polyseme.engine.hub import Pretrained
+from polyseme.engine.kernels.int8 import Matrices
+from polyseme.engine.kernels.tile import GROUP, PANEL
+from polyseme.files.stored import reading
+
+_SIZES = (
+    "num_hidden_layers",
+    "num_attention_heads",
+    "hidden_size",
+    "intermediate_size",
+    "vocab_size",
+)
+_REMEDY = "delete it and run again"
+
+
+class Weights:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        with reading(self._folder, _REMEDY):
+            self.config = json.loads((folder / "config.json").read_bytes())
+
+    def tokenizer(self) -> Tokenizer:
+        with reading(self._folder, _REMEDY):
+            return Tokenizer.from_buffer((self._folder / "tokenizer.json").read_bytes())
+
+    def array(self, name: str, kind: type, *shape: int) -> np.ndarray:
+        """An array that must be as described, since the kernels check no bounds."""
+        with reading(self._folder, _REMEDY):
+            found = np.asarray(np.load(self._folder / f"{name}.npy", mmap_mode="r"))
+            if found.dtype != kind or found.shape != shape or not found.flags.c_contiguous:
+                raise ValueError(f"{name} does not fit config.json")
+        return found
+
+    def matrices(self, name: str, count: int, outputs: int, inputs: int) -> Matrices:
+        panels, groups = -(-outputs // PANEL), -(-inputs // GROUP)
+        return Matrices(
+            self.array(f"{name}.panels", np.int8, count, panels, groups, PANEL * GROUP),
+            self.array(f"{name}.totals", np.int32, count, panels * PANEL),
+            self.array(f"{name}.scales", np.float32, count, panels * PANEL),
+        )
+
+    def sizes(self) -> list[int]:
+        """The layers, the heads, the width, the inner width and the vocabulary."""
+        with reading(self._folder, _REMEDY):
+            return [int(self.config[name]) for name in _SIZES]
+
+
+def save_weights(
+    folder: Path,
+    base: Pretrained,
+    arrays: Mapping[str, np.ndarray],
+    matrices: Mapping[str, Sequence[Matrices]],
+) -> None:
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", array)
+    for name, each in matrices.items():
+        for part, pieces in zip(Matrices._fields, zip(*each, strict=True), strict=True):
+            np.save(folder / f"{name}.{part}.npy", np.concatenate(pieces))
+    for name in ("config.json", "tokenizer.json"):
+        shutil.copyfile(base.folder / name, folder / name)

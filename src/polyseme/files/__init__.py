@@ -1,0 +1,1 @@
+"""Plain files: whole-file writes, archives and tables."""

@@ -1,1 +1,0 @@
-"""MATCH: which of a word's senses a definition belongs to."""

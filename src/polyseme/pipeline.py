@@ -1,0 +1,88 @@
+"""The way from a word to its entry: evidence, the result cache, DEFINE and SELECT."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import count
+from typing import TYPE_CHECKING
+
+from polyseme.atoms.space import Space
+from polyseme.define.backend import Backend, Definer
+from polyseme.entries import Candidate, Entry
+from polyseme.errors import UnknownWordError
+from polyseme.progress import log
+from polyseme.senses.queries import Query, base_form, unknown_word, word_query
+from polyseme.store.results import ResultCache
+
+if TYPE_CHECKING:
+    from polyseme.corpus import Corpus
+
+
+class Pipeline:
+    def __init__(
+        self, space: Space, corpus: Corpus | None, backend: Backend, english: bool, cache: bool
+    ) -> None:
+        self.space, self.corpus, self.backend, self._english = space, corpus, backend, english
+        self.cache = ResultCache(space, backend, cache)
+
+    @cached_property
+    def definer(self) -> Definer:
+        if self.backend.only_english and not self._english:
+            log.warning(
+                "This model's words are not English, and the lm definer knows only English: its "
+                "definitions will be poor. Train another on a dictionary: train --definer gs"
+            )
+        with self.cache.loading():
+            return self.backend.load(self.space)
+
+    def query(self, word: str, hide_word: bool = False, context: str | None = None) -> Query:
+        """What a definer reads of a word."""
+        if (query := self.find_query(word, hide_word, context)) is None:
+            raise unknown_word(self.space, word)
+        return query
+
+    def find_query(
+        self, word: str, hide_word: bool = False, context: str | None = None
+    ) -> Query | None:
+        """Like `query`, but None for an unknown word."""
+        if self.backend.needs_vector and self.space.find(word) is None:
+            return None
+        return word_query(self.space, self.corpus, word, hide_word, context)
+
+    def queries(
+        self,
+        words: Iterable[str],
+        hide_word: bool = False,
+        context: str | None = None,
+        missing: list[UnknownWordError] | None = None,
+    ) -> Iterator[Query]:
+        """The queries of the known words. The others' errors go to `missing`, or to the log."""
+        misses = count()
+        for word in words:
+            if (query := self.find_query(word, hide_word, context)) is not None:
+                yield query
+            elif missing is None:
+                log.warning("%s", unknown_word(self.space, word, next(misses)))
+            else:
+                missing.append(unknown_word(self.space, word, next(misses)))
+
+    def cached(self, query: Query, keep_all: bool = False) -> Entry | None:
+        """A query's entry if it was defined before. Any thread may ask, and no definer loads."""
+        return self.cache.get([query], keep_all)[0]
+
+    def entries(self, queries: Sequence[Query], keep_all: bool = False) -> list[Entry]:
+        """The entries of one batch of queries. This is for one thread at a time."""
+        found = self.cache.get(queries, keep_all)
+        new = [query for query, entry in zip(queries, found, strict=True) if entry is None]
+        proposed = zip(new, self.definer.propose(new) if new else [], strict=True)
+        made = [self._entry(query, candidates, keep_all) for query, candidates in proposed]
+        self.cache.put(new, keep_all, made)
+        rest = iter(made)
+        return [entry or next(rest) for entry in found]
+
+    def _entry(self, query: Query, candidates: Sequence[Candidate], keep_all: bool) -> Entry:
+        chosen = self.backend.select(self.space, query, candidates, keep_all)
+        if query.usages:  # whose confidence is that this is the sense which the sentences use
+            chosen.sort(key=lambda definition: -definition.confidence)
+        if query.one_sense and not keep_all:
+            del chosen[1:]
+        return Entry(query.word, tuple(chosen), base_form(self.space, query))

@@ -1,0 +1,1 @@
+"""A word's evidence: near words, leads and usages, and MATCH."""

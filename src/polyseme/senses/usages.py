@@ -1,0 +1,74 @@
+"""Usage sentences as evidence: which sense each one shows, and the leads that they give."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from polyseme.atoms.space import Space
+from polyseme.engine.linalg import unit
+from polyseme.entries import Definition, Floats, Sense, Usage
+from polyseme.senses.leads import FAINT_PULL, Lead
+from polyseme.senses.neighbors import Neighborhood
+from polyseme.text.words import content_words, stem
+
+SHOWN = 3
+"""How many sentences a sense keeps, and a prompt holds."""
+COMMONPLACE = 0.05
+"""A word this far down the vocabulary counts half. Commoner ones say little about a topic."""
+
+
+def contexts(space: Space, word: str, usages: Sequence[Usage]) -> Floats:
+    """[usage, dimension]: the mean vector of the other words of each sentence, of length 1."""
+    own = set(map(stem, content_words(word.replace("_", " "))))
+    others = ([w for w in content_words(usage.text) if stem(w) not in own] for usage in usages)
+    rows = [np.array([r for r in map(space.find, words) if r is not None], int) for words in others]
+    weights = [(at + 1) / (at + COMMONPLACE * len(space.words)) for at in rows]
+    sums = [weight @ space.vectors[at] for at, weight in zip(rows, weights, strict=True)]
+    return unit(np.array(sums, np.float32))
+
+
+def with_usages(
+    space: Space, word: str, senses: Sequence[Sense], usages: Sequence[Usage]
+) -> tuple[Sense, ...]:
+    """The senses, each with the first of the sentences that lie nearest to its atom."""
+    if not senses or not usages:
+        return tuple(senses)
+    atoms = space.atoms[[sense.atom for sense in senses]]
+    owners = (contexts(space, word, usages) @ atoms.T).argmax(axis=1)
+    return tuple(
+        replace(sense, usages=tuple(usages[i] for i in np.flatnonzero(owners == place)[:SHOWN]))
+        for place, sense in enumerate(senses)
+    )
+
+
+def credited(space: Space, word: str, definition: Definition) -> Definition:
+    """A definition from one sentence, with that atom of the word which its text lies nearest to.
+
+    A single sentence says too little about the atom: it mostly points to the commonest sense.
+    """
+    if (row := space.find(word)) is None or not len(space.sense_atoms(row)[0]):
+        return definition
+    atoms, weights = space.sense_atoms(row)
+    best = (space.atoms[atoms] @ contexts(space, word, [Usage(definition.text)])[0]).argmax()
+    return replace(definition, atoms=(int(atoms[best]),), weight=round(float(weights[best]), 4))
+
+
+def usage_leads(
+    space: Space, word: str, vector: Floats, senses: Sequence[Sense], usages: Sequence[Usage]
+) -> list[Lead]:
+    """Leads to what a word means in some sentences, best first. The vector may be all zeros."""
+    topic = unit(contexts(space, word, usages).sum(axis=0))
+    direction = unit(vector + FAINT_PULL * topic)
+    around = Neighborhood(space, word, direction[None])
+    nearest = int(np.argmax(np.where(space.coherent, space.atoms @ direction, -np.inf)))
+    main = around.sense(nearest, 1.0, direction)
+    # The main sense is tried from several views, so that selection can see where they agree.
+    views = [replace(main, usages=tuple(usages[:SHOWN])), replace(main, usages=(usages[0],))]
+    views += [replace(main, usages=(usage,), neighbors=()) for usage in usages[:SHOWN]]
+    if len(usages) > 1:  # a corpus, whose field and near words can speak for themselves
+        views += [main, replace(main, neighbors=())]
+    leads = [Lead(view, "usage", direction) for view in dict.fromkeys(views)]
+    return leads + [
+        Lead(sense, "atom", space.atoms[sense.atom]) for sense in senses if len(sense.usages) > 1
+    ]

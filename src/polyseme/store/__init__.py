@@ -1,0 +1,1 @@
+"""A model's folder, the result cache, and their hashes."""

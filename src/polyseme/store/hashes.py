@@ -1,0 +1,101 @@
+"""Digests of all that decides an entry, by which a kept or a remote result can be trusted."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import fields
+from importlib import metadata
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from polyseme.atoms.space import Space
+from polyseme.define.backend import Backend
+from polyseme.engine.hub import local_folder, local_stamp
+from polyseme.errors import ModelError
+from polyseme.store.storage import CORPUS
+
+if TYPE_CHECKING:
+    from polyseme.corpus import Corpus
+
+_PACKAGE = Path(__file__).parents[1]
+# Named are the folders that cannot change an entry, so that a new stage counts by default.
+_BYSTANDERS = {"__pycache__", "cli", "dictionary", "english", "evaluate", "export", "jobs"}
+_BYSTANDERS |= {"paper", "review", "vectors", "web"}
+
+
+def digest(*parts: object) -> str:
+    """A hash of arrays, and of other values that their `repr` tells apart."""
+    state = hashlib.sha256()
+    for part in parts:
+        if isinstance(part, np.ndarray):
+            state.update(f"{part.dtype}{part.shape}".encode())
+            state.update(np.ascontiguousarray(part).data)
+        else:
+            state.update(f"{part!a}\n".encode())
+    return state.hexdigest()
+
+
+def files_digest(folder: Path, paths: Iterable[Path] | None = None) -> str:
+    """A hash of the names and contents of some files in a folder, by default of all."""
+    found = {}
+    try:
+        for path in folder.rglob("*") if paths is None else paths:
+            if path.is_file() and not path.name.startswith("."):  # a file manager's notes
+                with path.open("rb") as file:
+                    content = hashlib.file_digest(file, "sha256").hexdigest()
+                found[path.relative_to(folder).as_posix()] = content
+    except OSError as error:
+        raise ModelError(f"cannot read {error.filename}: {error.strerror}") from error
+    return digest(sorted(found.items()))
+
+
+def code_digest() -> str:
+    """The source of the stages and the ranker's weights. A version number outlives both."""
+    stages = [p for p in _PACKAGE.iterdir() if p.is_dir() and p.name not in _BYSTANDERS]
+    inner = [p for stage in stages for p in stage.rglob("*.*") if p.suffix in (".py", ".json")]
+    return files_digest(_PACKAGE, [*_PACKAGE.glob("*.py"), *inner])
+
+
+CODE = code_digest()
+"""The code that this process runs, whatever is installed later."""
+
+
+def space_digest(space: Space) -> str:
+    """The fingerprint vouches for the words and vectors, but not for packing, codes or tags."""
+    values = (getattr(space, field.name) for field in fields(space) if field.name != "vectors")
+    sample = space.vectors[:: max(1, len(space.words) // 64)]
+    return digest(space.fingerprint, sample, *(v for v in values if isinstance(v, np.ndarray)))
+
+
+def model_digest(space: Space, backend: Backend) -> str:
+    """Hash of the space and the definer, the same for a copy on another machine."""
+    return digest(space_digest(space), backend.name, files_digest(backend.folder))
+
+
+def corpus_digest(corpus: Corpus | None, folder: Path | None) -> object:
+    """What tells apart the corpus of the model in a folder, or of one that was never saved."""
+    if corpus and folder:
+        return files_digest(folder / CORPUS)
+    return (corpus.field, corpus.size, corpus.terms()) if corpus else None
+
+
+def machine_digest(backend: Backend) -> str:
+    """Hash of what may differ between machines with one model and one polyseme."""
+    device = os.environ.get("POLYSEME_DEVICE", "cpu")
+    names = backend.libraries + (() if device == "cpu" else ("torch", "transformers"))
+    libraries = [[found.version for found in metadata.distributions(name=n)] for n in names]
+    return digest(libraries, device, [local_stamp(name) for name in backend.networks()])
+
+
+def networks_digest(backend: Backend) -> str:
+    """Hash of a definer's pretrained models, where a local folder gives them.
+
+    It reads their files, so unlike `machine_digest` it is the same for a copy.
+    """
+    contents = {}
+    for name in backend.networks():
+        if local := local_folder(name):
+            contents[name] = files_digest(local, [local / file for file, *_ in local_stamp(name)])
+    return digest(contents)

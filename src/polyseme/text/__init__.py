@@ -1,0 +1,1 @@
+"""Words and sentences as strings: spelling, stems and BLEU."""

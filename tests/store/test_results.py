@@ -1,0 +1,177 @@
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+import polyseme
+from polyseme.define import backend_for
+from polyseme.entries import Definition, Entry, Usage
+from polyseme.store import hashes, results
+
+KEPT = Entry(
+    "bat",
+    (Definition("noun", "kept ✓", 0.5, (3, 1), 0.25, ("owl",), (Usage("A bat.", "a.md", 2),)),),
+    "ba",
+)
+
+
+def loaded_definer(model):
+    return "definer" in vars(model.pipeline)
+
+
+def test_an_entry_survives_json():
+    assert Entry.from_dict(json.loads(json.dumps(KEPT.to_dict()))) == KEPT
+
+
+def test_a_word_is_defined_once(quick_folder):
+    first, second = polyseme.load(quick_folder), polyseme.load(quick_folder)
+    assert first.pipeline.cached(first.pipeline.query("owl"), False) is None
+    assert not loaded_definer(first)
+    owl = first.define("owl")
+    assert (second.define(" Owl"), loaded_definer(second)) == (owl, False)
+    texts = [entry.definitions[0].text for entry in second.define_many(["soup", "owl", "drum"])]
+    assert texts == ["the food called soup", "the animal called owl", "the music called drum"]
+    assert results.results_file().stat().st_mode & 0o777 == 0o600
+
+
+def test_no_cache_neither_reads_nor_fills(command, quick_folder):
+    assert command("define", "fox", "--model", quick_folder, "--no-cache").status == 0
+    assert not results.results_file().exists()
+    model = polyseme.load(quick_folder)
+    model.pipeline.cache.put([model.pipeline.query("bat")], False, [KEPT])
+    assert "kept" in command("define", "bat", "--model", quick_folder).out
+    assert "kept" not in command("define", "bat", "--model", quick_folder, "--no-cache").out
+
+
+def test_all_that_a_query_holds_is_in_the_key(toy_folder):
+    model = polyseme.load(toy_folder)
+    query = model.pipeline.query("bat")
+    model.pipeline.cache.put([query], False, [KEPT])
+    assert model.pipeline.cached(model.pipeline.query("bat"), False) == KEPT
+    assert model.pipeline.cached(query, True) is None
+    for change in (
+        {"word": "bats"},
+        {"vector": query.vector * 1.0001},
+        {"senses": query.senses[:1]},
+        {"hide_word": True},
+        {"field": "law"},
+        {"usages": (Usage("A bat."),)},
+        {"one_sense": True},
+    ):
+        assert model.pipeline.cached(replace(query, **change), False) is None
+
+
+def test_the_model_and_the_code_are_in_the_key(quick_folder, tmp_path, monkeypatch):
+    copy = shutil.copytree(quick_folder, tmp_path / "copy")
+    query = polyseme.load(quick_folder).pipeline.query("owl")
+    polyseme.load(quick_folder).pipeline.entries([query])
+    assert polyseme.load(copy).pipeline.cached(query)
+    retagged = polyseme.load(copy)
+    retagged.space = replace(retagged.space, word_pos=retagged.space.word_pos + 1)
+    assert retagged.pipeline.cached(query) is None
+    with monkeypatch.context() as patch:
+        patch.setattr(hashes, "CODE", "later")
+        assert polyseme.load(copy).pipeline.cached(query) is None
+    (copy / "definer/definitions.json").write_text('{"owl": {"a bird": "noun"}}')
+    assert polyseme.load(copy).define("owl").definitions[0].text == "a bird"
+
+
+def test_a_definer_replaced_under_a_process_does_not_fill_the_cache(quick_folder, tmp_path):
+    copy = shutil.copytree(quick_folder, tmp_path / "copy")
+    model = polyseme.load(copy)
+    assert model.pipeline.cached(model.pipeline.query("owl")) is None
+    (copy / "definer/definitions.json").write_text('{"owl": {"a bird": "noun"}}')
+    assert model.define("owl").definitions[0].text == "a bird"
+    assert polyseme.load(quick_folder).define("owl").definitions[0].text == "the animal called owl"
+
+
+@pytest.mark.parametrize(
+    ("name", "matters"),
+    [
+        ("select/ranker.json", True),
+        ("text/words.py", True),
+        ("new/a/b.py", True),
+        ("cli/a.py", False),
+    ],
+)
+def test_the_code_is_the_stages_and_their_weights(tmp_path, monkeypatch, name, matters):
+    monkeypatch.setattr(hashes, "_PACKAGE", tmp_path / "package")
+    path = tmp_path / "package" / name
+    path.parent.mkdir(parents=True)
+    path.write_text("1")
+    before = hashes.code_digest()
+    path.write_text("2")
+    assert (hashes.code_digest() != before) == matters
+
+
+def test_a_hit_imports_no_engine():
+    model = polyseme.load()
+    model.pipeline.cache.put([model.pipeline.query("bat")], False, [KEPT])
+    script = (
+        "import sys; from polyseme.cli import main; main(['define', 'bat']);"
+        "print({'numba', 'tokenizers', 'torch'} & set(sys.modules))"
+    )
+    out = subprocess.check_output([sys.executable, "-c", script], encoding="utf-8")
+    assert "kept" in out
+    assert out.endswith("set()\n")
+
+
+def test_the_oldest_entries_make_room(monkeypatch):
+    monkeypatch.setattr(results, "MAX_BYTES", 40_000)
+    for number in range(600):
+        results.keep({str(number): KEPT})
+    assert results.recall(["0", "599"]) == [None, KEPT]
+    assert results.results_file().stat().st_size < 60_000
+
+
+def test_threads_share_the_file(monkeypatch):
+    monkeypatch.setattr(results, "_PATIENCE", 60)
+
+    def use(key):
+        results.keep({key: Entry(key, ())})
+        return results.recall([key])[0].word
+
+    keys = list(map(str, range(40)))
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(use, keys)) == keys
+
+
+@pytest.mark.parametrize("harm", ["junk", "cut", "entry"])
+def test_a_damaged_cache_mends_itself(quick_folder, harm):
+    model, path = polyseme.load(quick_folder), results.results_file()
+    owl = model.define("owl")
+    if harm == "entry":
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("UPDATE entries SET entry = substr(entry, 1, 40)")
+    else:
+        path.write_bytes(b"junk" * 999 if harm == "junk" else path.read_bytes()[:5000])
+    assert model.pipeline.cached(model.pipeline.query("owl")) is None
+    assert model.define("owl") == owl == model.pipeline.cached(model.pipeline.query("owl"))
+
+
+def test_an_unusable_cache_stops_nothing(quick_folder, monkeypatch):
+    model = polyseme.load(quick_folder)
+    owl = model.define("owl")
+    monkeypatch.setattr(results, "_PATIENCE", 0)
+    with closing(sqlite3.connect(results.results_file())) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert model.define("owl") == owl
+    monkeypatch.setenv("POLYSEME_RESULTS", str(results.results_file() / "below a file"))
+    assert model.define("owl") == owl
+
+
+def test_a_language_model_in_a_folder_is_in_the_key(tmp_path):
+    (tmp_path / "base").mkdir()
+    (tmp_path / "base/model.safetensors").touch()
+    adapter = {"base": str(tmp_path / "base"), "revision": ""}
+    (tmp_path / "adapter.json").write_text(json.dumps(adapter))
+    before = hashes.machine_digest(backend_for("lm", tmp_path))
+    os.utime(tmp_path / "base/model.safetensors", (1, 1))
+    assert hashes.machine_digest(backend_for("lm", tmp_path)) != before
