@@ -17,6 +17,10 @@ Status = Literal["machine-written", "accepted", "edited", "added"]
 """Where a definition comes from. The last three are a reviewer's decisions."""
 
 
+type Basis = Literal["quoted", "passages", "general knowledge"]
+"""The documents' own wording, a summary of their passages, or the language model's memory."""
+
+
 @dataclass(frozen=True)
 class Gloss:
     """One definition of one headword in a dictionary."""
@@ -41,6 +45,8 @@ class Usage:
     text: str
     file: str | None = None
     line: int | None = None
+    heading: str | None = None
+    """The nearest heading above it."""
 
     def __str__(self) -> str:
         return f'"{self.text}"' + (f" ({self.file}:{self.line})" if self.file else "")
@@ -93,6 +99,8 @@ class Definition:
     neighbors: tuple[str, ...] = ()
     usages: tuple[Usage, ...] = ()
     status: Status = "machine-written"
+    basis: Basis | None = None
+    """What a definition from documents rests on."""
 
     @classmethod
     def of(cls, group: Sequence[Candidate], confidence: float) -> Self:
@@ -120,6 +128,13 @@ class Entry:
     definitions: tuple[Definition, ...]
     base_form: str | None = None
     """The word that this one can be an inflection of: `bat` for `bats`."""
+    variants: tuple[str, ...] = ()
+    """The term's other spellings in the documents."""
+    abbreviations: tuple[str, ...] = ()
+    note: str | None = None
+    """Why there is no definition."""
+    usages: tuple[Usage, ...] = ()
+    """The best passages of a term that has no definition."""
 
     def to_dict(self) -> dict[str, Any]:
         """The shape that `define --format jsonl` writes."""
@@ -129,7 +144,10 @@ class Entry:
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """The inverse of `to_dict`, also by way of JSON."""
         definitions = tuple(map(Definition.from_dict, data["definitions"]))
-        return cls(data["word"], definitions, data.get("base_form"))
+        lists = {name: tuple(data.get(name, ())) for name in ("variants", "abbreviations")}
+        usages = tuple(Usage(**usage) for usage in data.get("usages", ()))
+        base_form, note = data.get("base_form"), data.get("note")
+        return cls(data["word"], definitions, base_form, **lists, note=note, usages=usages)
 
     @property
     def _title(self) -> str:
@@ -145,7 +163,8 @@ class Entry:
                 lines.append(f"     near: {', '.join(definition.neighbors)}")
             lines += [f"     {usage}" for usage in definition.usages]
         if not self.definitions:
-            lines.append("     no definition")
+            lines.append(f"     no definition{f': {self.note}' if self.note else ''}")
+            lines += [f"     {usage}" for usage in self.usages]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:

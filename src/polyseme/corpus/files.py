@@ -9,10 +9,11 @@ from io import BytesIO, TextIOWrapper
 from pathlib import Path
 from typing import IO, Any
 
+from polyseme.corpus.blocks import Block
 from polyseme.corpus.markup import html_blocks, markdown_blocks
 from polyseme.corpus.office import docx_blocks, pdf_blocks
 from polyseme.corpus.plain import plain_blocks
-from polyseme.corpus.sentences import Block, Sentence, sentences
+from polyseme.corpus.sentences import Sentence, sentences
 from polyseme.errors import InputError
 from polyseme.files.unpacking import TooLargeError, check_zip, unpacked
 from polyseme.progress import log, progress

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, TextIO
 
-from polyseme.corpus.sentences import LABEL, Block
+from polyseme.corpus.blocks import Block
+from polyseme.corpus.sentences import LABEL
 from polyseme.files.unpacking import TooLargeError
 
 MAX_MARKDOWN_DEPTH = 100

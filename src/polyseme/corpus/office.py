@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from io import BytesIO
 
 from polyseme.corpus import pdf_text
-from polyseme.corpus.sentences import LABEL, Block
+from polyseme.corpus.blocks import Block
+from polyseme.corpus.sentences import LABEL
 from polyseme.files.unpacking import TooLargeError
 
 MAX_PDF_MEMORY = 1 << 30

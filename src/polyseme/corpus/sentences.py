@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from polyseme.corpus.blocks import Block
 from polyseme.corpus.tokens import JUNK, tokenized
 from polyseme.text.words import clean
 
@@ -21,15 +22,6 @@ _ABBREVIATION = re.compile(
 )
 _LOWER_CASE_SUBJECT = re.compile(r"\S+ is (?:an?|the) |[a-z]+[A-Z]")  # `sed is a`, `mRNA`
 _DEBRIS = re.compile(r"[{}|\\<>`=*@\x00-\x1f\ufffd]|://|::|\.\.|\. \.|__|---")
-
-
-class Block(NamedTuple):
-    """A paragraph without its markup."""
-
-    text: str
-    """Each line end in it moves on to the next line of the file."""
-    line: int
-    heading: bool = False
 
 
 class Sentence(NamedTuple):
