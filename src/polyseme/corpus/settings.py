@@ -23,7 +23,7 @@ class CorpusSettings:
     min_words: int = 200_000
     """With fewer words of prose than this, the embedded English vectors serve instead."""
     workers: int | None = None
-    """Threads that train vectors. By default one a core; only with 1 is a build repeatable."""
+    """Threads that train vectors. By default one a core. The result is the same for any."""
 
     def __post_init__(self) -> None:
         check_ranges(

@@ -1,64 +1,58 @@
-"""Skip-gram vectors, trained by gensim."""
+"""Word vectors for a corpus's tokens."""
 
-import os
+import tempfile
+from array import array
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from polyseme.corpus.settings import CorpusSettings
-from polyseme.progress import progress
+from polyseme.entries import Floats
 from polyseme.vectors import Vectors
 
 MAX_VOCABULARY = 200_000
 MIN_VOCABULARY = 20
 
 
-def word2vec(settings: CorpusSettings, seed: int) -> Any:
-    """An untrained model."""
-    from gensim.models import Word2Vec
-
-    return Word2Vec(
-        sg=1,
-        vector_size=settings.dimensions,
-        epochs=settings.epochs,
-        min_count=settings.min_count,
-        negative=10,  # a small corpus gains from more than the usual 5
-        workers=settings.workers or min(os.cpu_count() or 1, 16),
-        seed=seed % (1 << 32),
-    )
-
-
 def train_vectors(
     text: Path, counts: Counter[str], settings: CorpusSettings, seed: int
 ) -> Vectors | None:
-    """Vectors for the tokens of a file, which `counts` counts. None if too few are frequent."""
+    """Vectors for a file with a sentence a line, whose tokens `counts` counts.
+
+    None if too few of them are frequent.
+    """
     frequent = {w: n for w, n in counts.most_common(MAX_VOCABULARY) if n >= settings.min_count}
     if len(frequent) < MIN_VOCABULARY:
         return None
-    from gensim.models.callbacks import CallbackAny2Vec
+    from polyseme.corpus.skipgram import BOUNDARY, train_skipgram
+    from polyseme.engine.kernels.threads import cores
 
-    model = word2vec(settings, seed)
-    model.build_vocab_from_freq(frequent)
-    with progress("Training vectors", settings.epochs) as advance:
-        step = CallbackAny2Vec()
-        step.on_epoch_end = lambda _: advance(1)
-        model.train(
-            corpus_file=str(text), total_words=counts.total(), epochs=model.epochs, callbacks=[step]
+    id_of = {word: i for i, word in enumerate(frequent)}
+    with tempfile.TemporaryFile() as spool, text.open(encoding="utf-8") as sentences:
+        for sentence in sentences:
+            ids = [id_of[token] for token in sentence.split() if token in id_of]
+            spool.write(array("i", [*ids, BOUNDARY]))
+        spool.flush()
+        values = train_skipgram(
+            np.memmap(spool, np.int32, "r"),
+            np.array(list(frequent.values())),
+            settings.dimensions,
+            settings.epochs,
+            seed,
+            settings.workers or cores(),
         )
-    return _with_parts(model.wv, frequent)
+    return _with_parts(values, frequent)
 
 
-def _with_parts(trained: Any, counts: dict[str, int]) -> Vectors:
+def _with_parts(values: Floats, counts: dict[str, int]) -> Vectors:
     """A word that hardly occurs outside its multi-word terms gets the mean of their vectors."""
-    holders: dict[str, list[str]] = {}
-    for term in counts:
+    rows: dict[str, list[int]] = {word: [row] for row, word in enumerate(counts)}
+    totals = Counter(counts)
+    for row, (term, count) in enumerate(counts.items()):
         for part in term.split("_"):
             if part not in counts:
-                holders.setdefault(part, []).append(term)
-    totals = Counter(counts)
-    totals.update({part: sum(counts[term] for term in terms) for part, terms in holders.items()})
+                rows.setdefault(part, []).append(row)
+                totals[part] += count
     words = [word for word, _ in totals.most_common()]
-    rows = [trained[holders[w]].mean(0) if w in holders else trained[w] for w in words]
-    return Vectors(words, np.stack(rows))
+    return Vectors(words, np.stack([values[rows[word]].mean(0) for word in words]))
