@@ -11,7 +11,7 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import mkdtemp
 from types import SimpleNamespace
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import numpy as np
 from cyclopts import Parameter
@@ -21,8 +21,6 @@ import polyseme
 from benchmarks.measure import ROOT, apart
 from polyseme.dictionary import read_dictionary
 from polyseme.vectors import Vectors, read_vectors
-
-T = TypeVar("T")
 
 WARM = "guitar"
 """The word that loads a model before the clock starts. It is never drawn."""
@@ -47,7 +45,7 @@ class Run:
     """Draws the words."""
     scratch: Annotated[Path, Parameter(parse=False)] = field(default_factory=Path)
 
-    def size(self, full: T, quick: T) -> T:
+    def size[T](self, full: T, quick: T) -> T:
         return quick if self.quick else full
 
     def path(self, name: str) -> Path:

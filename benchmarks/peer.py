@@ -23,7 +23,7 @@ from polyseme.engine.adapter import Adapter
 from polyseme.engine.linalg import unit
 from polyseme.entries import Floats
 
-Ids = tuple[int, ...]
+type Ids = tuple[int, ...]
 
 transformers.logging.disable_progress_bar()
 

@@ -21,7 +21,7 @@ from polyseme.jobs import Job
 from polyseme.progress import log
 from polyseme.select.gaps import find_gaps
 
-Words = Sequence[str]
+type Words = Sequence[str]
 
 
 def senses(model: Model, words: Words) -> list:

@@ -17,7 +17,7 @@ from benchmarks.report import at_least, at_most, comparisons, duration, memory, 
 
 CLIENTS = 8
 PAUSE = 0.1  # seconds between the pages of a reader, who shares the cores with the server
-Times = dict[str, list[float]]
+type Times = dict[str, list[float]]
 
 
 def fetch(port: int, path: str, body: str | dict | None = None) -> bytes:

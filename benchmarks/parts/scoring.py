@@ -16,7 +16,7 @@ from benchmarks.measure import Cost, apart, command, require, timed
 from benchmarks.report import comparisons, row, table
 from polyseme.cli.evaluate import evaluate
 
-Texts = dict[str, list[str]]
+type Texts = dict[str, list[str]]
 
 
 def with_polyseme(outputs: Path, dictionary: Path) -> tuple[float, float]:

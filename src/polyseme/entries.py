@@ -8,8 +8,8 @@ from typing import Any, Literal, Self
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
-Ints = NDArray[np.integer[Any]]
+type Floats = NDArray[np.float32]
+type Ints = NDArray[np.integer[Any]]
 
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
 

@@ -5,9 +5,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from time import monotonic
-from typing import TypeVar
-
-T = TypeVar("T")
 
 log = logging.getLogger("polyseme")
 

@@ -18,7 +18,7 @@ from polyseme.senses.queries import Query
 
 _FILE = "definitions.json"
 
-_Definitions = Mapping[str, Mapping[str, str | None]]
+type _Definitions = Mapping[str, Mapping[str, str | None]]
 """For each word, its texts and their parts of speech."""
 
 

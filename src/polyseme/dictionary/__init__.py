@@ -10,7 +10,7 @@ from polyseme.dictionary.wordnet import find_wordnet, read_wordnet
 from polyseme.entries import Gloss
 from polyseme.text.words import folded
 
-Source = str | Path
+type Source = str | Path
 """A WordNet folder, a table, a workbook, JSON Lines, WN-LMF, a review, or `wn:` and a lexicon."""
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -10,8 +10,7 @@ from polyseme.engine.kernels.layers import log_softmax
 from polyseme.engine.kernels.threads import cores, shares, spread
 from polyseme.entries import Floats, Ints
 
-T = TypeVar("T")
-Text = tuple[int, ...]
+type Text = tuple[int, ...]
 
 
 class Network(Protocol):
@@ -40,7 +39,7 @@ class Tree:
         self._states: list[Floats] = []
         self._room, self._kv_cache = 0, None
 
-    def after(self, texts: Sequence[Text], use: Callable[[Text, Floats], T]) -> dict[Text, T]:
+    def after[T](self, texts: Sequence[Text], use: Callable[[Text, Floats], T]) -> dict[Text, T]:
         """What `use` makes of each text and the log-probabilities of the token that follows it."""
         wanted = sorted(set(texts))
         threads = cores() if self._network.parallel else 1

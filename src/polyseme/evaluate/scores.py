@@ -25,8 +25,8 @@ FEW_WORDS = 20
 """With fewer words than this, the bootstrap overstates its certainty."""
 
 _DRAWN_AT_ONCE = 10_000  # words
-_Doubles = NDArray[np.float64]
-_Texts = Mapping[str, Sequence[str]]
+type _Doubles = NDArray[np.float64]
+type _Texts = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)

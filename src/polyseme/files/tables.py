@@ -11,7 +11,7 @@ from typing import IO
 from polyseme.errors import InputError
 from polyseme.files.writing import write_file
 
-Cell = str | int | float | None
+type Cell = str | int | float | None
 
 MAX_TEXT_BYTES = 1 << 30
 """A table or a list is read whole."""

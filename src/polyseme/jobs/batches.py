@@ -7,7 +7,7 @@ from polyseme.entries import Entry
 from polyseme.model import Model
 from polyseme.senses.queries import Query
 
-Outcome = Entry | str
+type Outcome = Entry | str
 """A word's entry, or the word itself if it is unknown."""
 
 _LONGEST = 256  # words in a batch, counting those that are cached or unknown

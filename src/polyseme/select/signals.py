@@ -7,7 +7,7 @@ import numpy as np
 from polyseme.engine.linalg import unit
 from polyseme.entries import Candidate, Floats
 
-Signals = dict[str, Floats]
+type Signals = dict[str, Floats]
 
 
 def of_each(candidates: Sequence[Candidate]) -> Signals:

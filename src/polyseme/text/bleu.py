@@ -12,7 +12,7 @@ Variant = Literal["default", "moses"]
 
 _ORDERS = 4
 
-_Ngrams = frozenset[Hashable]
+type _Ngrams = frozenset[Hashable]
 
 
 def sentence_bleu(hypothesis: str, reference: str, variant: Variant = "default") -> float:

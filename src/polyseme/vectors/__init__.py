@@ -9,7 +9,7 @@ from polyseme.vectors.memory import Keyed, memory_blocks
 
 __all__ = ["Keyed", "Source", "Vectors", "read_vectors"]
 
-Source = str | os.PathLike[str] | Keyed
+type Source = str | os.PathLike[str] | Keyed
 
 
 def read_vectors(source: Source, limit: int | None = None) -> Vectors:

@@ -16,7 +16,7 @@ MAX_WORDS = 20_000_000
 BLOCK_BYTES = 1 << 18
 """About how much of a source is handled at a time: it fits the processor's cache."""
 
-Block = tuple[list[str], Floats]
+type Block = tuple[list[str], Floats]
 """Some words and their [word, dimension] values, not yet checked."""
 
 _UNREADABLE = "whose word is blank or not UTF-8 text"

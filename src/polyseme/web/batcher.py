@@ -6,13 +6,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, InvalidStateError
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from polyseme.errors import PolysemeError
 from polyseme.progress import log
 from polyseme.senses.queries import Query
-
-T = TypeVar("T")
 
 BATCH = 8
 MAX_QUEUE = 64
@@ -65,7 +63,7 @@ class Batcher:
                 self._arriving -= 1
                 self._changed.notify()
 
-    def submit(self, work: Callable[[Sequence[Query]], Sequence[T]], query: Query) -> Future[T]:
+    def submit[T](self, work: Callable[[Sequence[Query]], Sequence[T]], query: Query) -> Future[T]:
         """Queue a query, to run with others of the same `work`. Cancelling gives up its place."""
         job = _Job(work, query, Future())
         with self._changed:

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, TypeVar, cast
+from typing import Annotated, Any, cast
 
 from fastapi import Depends, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
@@ -23,8 +23,6 @@ from polyseme.senses.queries import Query
 from polyseme.web.batcher import Batcher
 from polyseme.web.drafter import Drafter
 from polyseme.web.judging import Study
-
-T = TypeVar("T")
 
 
 class Workbench:

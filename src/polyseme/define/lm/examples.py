@@ -16,7 +16,7 @@ from polyseme.senses.leads import Lead, find_leads
 from polyseme.senses.match_leads import fits
 from polyseme.text.words import mentions
 
-Example = list[tuple[str, float]]
+type Example = list[tuple[str, float]]
 """Pieces of text, each with its weight in the loss."""
 
 GOOD_FIT, SURE_FIT, NO_FIT = 0.50, 0.58, 0.36

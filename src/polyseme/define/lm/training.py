@@ -24,7 +24,7 @@ from polyseme.engine.hub import Pretrained
 from polyseme.errors import ModelError
 from polyseme.progress import log, progress
 
-Encoded = tuple[list[int], list[float]]
+type Encoded = tuple[list[int], list[float]]
 """The tokens of an example, and the weight of each in the loss."""
 
 WARMUP = 0.02

@@ -17,7 +17,7 @@ from polyseme.entries import Candidate, Sense
 from polyseme.senses.queries import Query
 
 _SAMPLED_AT_ONCE = 512
-_Request = tuple[Query, Sense | None]
+type _Request = tuple[Query, Sense | None]
 
 
 class LstmDefiner:

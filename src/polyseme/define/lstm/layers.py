@@ -18,7 +18,7 @@ FREQUENT = 1024
 _CELLS = 1024
 """Steps × rows in a call. Past this, malloc maps the workspace afresh, which triples the time."""
 
-State = list[tuple[Tensor, Tensor]]
+type State = list[tuple[Tensor, Tensor]]
 """Each layer's hidden and cell state, both [1, definition, unit]."""
 
 

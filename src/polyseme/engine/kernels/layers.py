@@ -9,10 +9,10 @@ from polyseme.engine.kernels.tile import LINE, prefetch
 from polyseme.entries import Floats, Ints
 
 F, U = np.float32, np.uintp
-Halves = NDArray[np.uint16]
+type Halves = NDArray[np.uint16]
 """bfloat16 values, which are the upper halves of float32 ones."""
 
-Head = tuple[int, ...]
+type Head = tuple[int, ...]
 """As many zeros as a head has runs of 8 values. A tuple's length is known to the compiler, which
 can then keep a head in registers."""
 

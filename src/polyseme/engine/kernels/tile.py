@@ -25,7 +25,7 @@ LINE = 64
 
 _I8, _I16, _I32, _F32 = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
 
-Dot = Callable[[Any, Any, Any, Any], Any]
+type Dot = Callable[[Any, Any, Any, Any], Any]
 """(builder, sums, inputs, weights): add to each 32-bit lane the products of its four bytes."""
 
 

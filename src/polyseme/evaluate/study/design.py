@@ -22,7 +22,7 @@ CONTROL_WORDS = 20
 _ID_LETTERS = "bcdfghjkmnpqrstvwxz"
 _ID_LENGTH = 5
 
-Words = Mapping[str, int | None]
+type Words = Mapping[str, int | None]
 """Words, each with its number of senses where that is known."""
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Literal
 
 SCORES = (1.0, 0.6, 0.3, 0.0)
 """What the labels 1 to 4 are worth."""
@@ -75,10 +75,6 @@ class Labels:
     def error_judges(self) -> set[str]:
         """The judges who named error types, which a study need not ask for."""
         return {j.judge for j in self.judgments if j.verdict and j.verdict.errors}
-
-
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
 
 
 def grouped[Item, Key: Hashable](

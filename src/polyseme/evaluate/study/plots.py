@@ -156,7 +156,7 @@ def _error_predictors(analysis: Analysis) -> Figure | None:
     return _gains("Do all the attributes together predict an error type?", cells, ERROR_TYPES)
 
 
-_Cells = Mapping[str, Mapping[str, tuple[float, str]]]
+type _Cells = Mapping[str, Mapping[str, tuple[float, str]]]
 """For each row and column of a grid, the value that colours the cell and the text in it."""
 
 

@@ -6,7 +6,7 @@ from polyseme.entries import Gloss
 from polyseme.evaluate.study.labels import grouped
 from polyseme.text.words import folded
 
-References = Mapping[str, Sequence[Gloss]]
+type References = Mapping[str, Sequence[Gloss]]
 
 
 def find_references(words: Iterable[str], dictionary: Iterable[Gloss]) -> References:

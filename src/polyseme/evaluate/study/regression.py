@@ -21,7 +21,7 @@ MIN_WORDS = 10
 MIN_CASES = 5
 """An outcome must be present under this many words, and absent under as many."""
 
-Column = NDArray[Any]
+type Column = NDArray[Any]
 """[output]: numbers, or the names of categories."""
 
 

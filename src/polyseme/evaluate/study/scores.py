@@ -21,7 +21,7 @@ from polyseme.evaluate.study.tally import MEASURES, tally, unreached_words
 
 CALIBRATION_BINS = 5
 
-Labelled = Sequence[tuple[Output, Verdict]]
+type Labelled = Sequence[tuple[Output, Verdict]]
 """One judge's labels of one system."""
 
 

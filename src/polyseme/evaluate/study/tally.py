@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from polyseme.evaluate.study.labels import SCORES, Judgment, grouped
 
-Array = NDArray[np.float64]
+type Array = NDArray[np.float64]
 
 MEASURES = {"precision": "precision", "senses": "correct senses", "recall": "recall"}
 """Each measure's key and its name in prose."""
