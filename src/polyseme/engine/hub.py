@@ -1,5 +1,6 @@
 """Pretrained models, from a folder or from Hugging Face."""
 
+import errno
 import json
 import logging
 import os
@@ -70,16 +71,49 @@ def fetch(name: str, revision: str | None = None) -> Pretrained:
 
 def _download(name: str, revision: str | None) -> Path:
     from huggingface_hub import snapshot_download
+    from huggingface_hub.errors import HFValidationError
 
     retries = logging.getLogger("huggingface_hub.utils._http")
     retries.disabled = True  # a dozen lines about each attempt would bury the cause
     try:
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+    except HFValidationError:  # no repository can have this name, so it was meant as a path
+        raise ModelError(f"there is no folder {name}; check the path") from None
     except Exception as error:  # the hub's client, its HTTP library and the disk share no base
-        cause = str(error).strip().partition("\n")[0].partition(". ")[0][:160]
-        raise ModelError(
-            f"cannot download {name} ({cause or type(error).__name__}); connect to the internet "
-            "once, or set POLYSEME_MODELS to a folder that holds it"
-        ) from error
+        reason = explain_failure(error, "set POLYSEME_MODELS to a folder that holds it")
+        raise ModelError(f"{name} is not a folder, and cannot be downloaded {reason}") from error
     finally:
         retries.disabled = False
+
+
+def explain_failure(error: BaseException, otherwise: str) -> str:
+    """A failed download as "(cause); remedy". `otherwise` is a way to do without the network."""
+    from huggingface_hub import errors
+
+    if isinstance(error, errors.LocalEntryNotFoundError) and error.__cause__:
+        error = error.__cause__  # the wrapper blames the connection, whatever happened
+    told = getattr(error, "server_message", None) or getattr(error, "strerror", None) or error
+    cause = str(told).strip().partition("\n")[0].partition(". ")[0][:160] or type(error).__name__
+    match error:
+        case errors.GatedRepoError():
+            return (
+                "(it is gated); accept its terms on its Hugging Face page, then run: hf auth login"
+            )
+        case errors.RepositoryNotFoundError():  # the hub does not say which of the two
+            return (
+                "(Hugging Face has no such repository, or it is private); check the spelling or, "
+                "for a private one, run: hf auth login"
+            )
+        case errors.RevisionNotFoundError() | errors.EntryNotFoundError():
+            remedy = "check the name of the file and the revision"
+        case errors.HfHubHTTPError() if error.response.status_code in (401, 403):
+            remedy = "sign in with a token that may read it: hf auth login"
+        case errors.HfHubHTTPError():
+            remedy = f"try again later, or {otherwise}"
+        case errors.OfflineModeIsEnabled():
+            cause, remedy = "HF_HUB_OFFLINE is set", f"unset it once, or {otherwise}"
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EACCES | errno.EROFS):
+            remedy = "set HF_HOME to a writable folder with room for it"
+        case _:
+            remedy = f"check the name and connect to the internet once, or {otherwise}"
+    return f"({cause}); {remedy}"

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
+from polyseme.engine.hub import explain_failure
 from polyseme.errors import InputError
 from polyseme.files.unpacking import DAMAGE, starts_with, unpacked
 from polyseme.progress import progress
@@ -50,11 +51,8 @@ def _download(address: str) -> Path:
             revision=parts["revision"],
         )
     except Exception as error:  # the hub, its HTTP client and its storage client share no base
-        cause = str(error).strip().partition("\n")[0] or type(error).__name__
-        raise InputError(
-            f"cannot fetch {address} ({cause}); check the name and the network, "
-            "or download the file and pass its path"
-        ) from error
+        reason = explain_failure(error, "download the file and pass its path")
+        raise InputError(f"cannot fetch {address} {reason}") from error
     return Path(path)
 
 
