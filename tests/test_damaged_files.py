@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import polyseme
 from polyseme.atoms.exchange import read_atoms
-from polyseme.corpus.files import read_documents
+from polyseme.corpus.documents import read_documents
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.table import read_words
 from polyseme.evaluate.outputs import read_outputs
@@ -80,7 +80,7 @@ def wordnet(path):
 
 
 def documents(path):
-    return list(read_documents(path))
+    return [list(document.blocks) for document in read_documents(path)]
 
 
 def model(path):

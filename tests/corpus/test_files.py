@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from polyseme.corpus import files, office
-from polyseme.corpus.files import read_documents
-from polyseme.corpus.markup import html_blocks, markdown_blocks
-from polyseme.corpus.plain import plain_blocks
+from polyseme.corpus import documents as files
+from polyseme.corpus.readers import html, office
+from polyseme.corpus.readers.markdown import markdown_blocks
+from polyseme.corpus.readers.plain import plain_blocks
 from polyseme.corpus.sentences import sentences
 from polyseme.errors import InputError
 
@@ -74,9 +74,17 @@ HTML = """<html><head><title>This sentence is the title of the page.</title></he
 <p>A <b>keel</b> is a <a href="b">beam</a> that runs along the hull.
 The mast holds&nbsp;the sail high above the deck.</p>
 <pre>This sentence stands in a block of code.</pre>
-<table><tr><td>This sentence stands in a ruled table.</td></tr></table>
+<table><tr><td>12</td></tr></table>
 <dl><dt>Boom</dt><dd><p>a spar along the foot of a sail.</p></dd></dl>
 """
+
+
+def html_blocks(file):
+    return html.html_blocks(file.read().encode())
+
+
+def read_documents(path):
+    return [(d.name, s) for d in files.read_documents(path) for s in sentences(d.blocks)]
 
 
 def pdf(*pages):

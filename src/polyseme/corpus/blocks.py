@@ -1,6 +1,13 @@
 """What every reader of documents gives: paragraphs without markup, and what the markup meant."""
 
+import re
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
+
+MAX_TERM_WORDS = 8
+"""A longer mark or first cell is no term."""
+GLOSSARY_LINE = re.compile(r"[^\W\d_][^\s:,.]*(?: [^\s:,.]+){0,4}(?: ?:| [-–—]+)\s+(?=\S)")
+"""Matches a start such as `Term: ` or `Term - `."""
 
 type MarkKind = Literal["definition", "emphasis", "code", "link"]
 """`definition` is markup made for terms, such as `<dfn>`, DocBook's `firstterm` or `:term:`."""
@@ -23,4 +30,16 @@ class Block(NamedTuple):
     """The level of a heading, from 1 for the highest. It is 0 for a paragraph."""
     marks: tuple[Mark, ...] = ()
     label: str | None = None
-    """What the paragraph explains: its term in a definition list, or its row's first cell."""
+    """What the paragraph explains: its term in a definition list, or its row's first cell.
+
+    It is not part of the text. Only an entry's first paragraph has it. Synonyms are joined by ", ".
+    """
+
+
+class Document(NamedTuple):
+    name: str
+    """Its path within the corpus."""
+    title: str | None
+    """The heading that it opens with, if any."""
+    blocks: Iterator[Block]
+    """They are read as they are asked for, so take them before the next document."""

@@ -6,18 +6,17 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby, islice
-from operator import itemgetter
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
 from polyseme.atoms.space import Space
+from polyseme.corpus.documents import read_documents
 from polyseme.corpus.fields import UNKNOWN, infer_field
-from polyseme.corpus.files import read_documents
 from polyseme.corpus.forms import find_singulars, usual_pos
 from polyseme.corpus.index import Corpus, IndexWriter
 from polyseme.corpus.phrases import Joiner, choose_phrases
-from polyseme.corpus.sentences import Sentence
+from polyseme.corpus.sentences import Sentence, sentences
 from polyseme.corpus.settings import CorpusSettings
 from polyseme.corpus.tally import Tally
 from polyseme.corpus.terms import rank_terms
@@ -88,9 +87,10 @@ def prepare(
 
 
 def _passages(path: Path) -> Iterator[tuple[str, list[Sentence]]]:
-    for file, found in groupby(read_documents(path), itemgetter(0)):
-        while passage := [sentence for _, sentence in islice(found, _PASSAGE)]:
-            yield file, passage
+    for document in read_documents(path):
+        found = sentences(document.blocks)
+        while passage := list(islice(found, _PASSAGE)):
+            yield document.name, passage
 
 
 def _rewrite(

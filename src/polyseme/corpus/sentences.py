@@ -50,6 +50,7 @@ def sentences(blocks: Iterable[Block]) -> Iterator[Sentence]:
 
 def _cut(block: Block) -> Iterator[tuple[str, int]]:
     text, line, start = block.text, block.line, 0
+    text = f"{block.label}: {text}" if block.label else text
     for end in _END.finditer(text):
         if not _ABBREVIATION.search(text, max(start, end.start() - 8), end.start()):
             yield text[start : end.end()], line

@@ -9,9 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from io import BytesIO
 
-from polyseme.corpus import pdf_text
-from polyseme.corpus.blocks import Block
-from polyseme.corpus.sentences import LABEL
+from polyseme.corpus.blocks import GLOSSARY_LINE, Block
+from polyseme.corpus.readers import pdf_text
 from polyseme.files.unpacking import TooLargeError
 
 MAX_PDF_MEMORY = 1 << 30
@@ -47,9 +46,14 @@ def _page_blocks(text: str, page: int) -> Iterator[Block]:
         bullet = None if paragraph else _BULLET.match(line)
         paragraph.append(line[bullet.end() :] if bullet else line)
         short = len(line) < 0.7 * width and not following[:1].islower()
-        listed = LABEL.match(paragraph[0]) and LABEL.match(following)
+        listed = GLOSSARY_LINE.match(paragraph[0]) and GLOSSARY_LINE.match(following)
         if short or listed or not following or _BULLET.match(following):
-            heading = len(paragraph) == 1 and short and line[-1].isalpha() and not LABEL.match(line)
+            heading = (
+                len(paragraph) == 1
+                and short
+                and line[-1].isalpha()
+                and not GLOSSARY_LINE.match(line)
+            )
             yield Block(" ".join(paragraph), page, heading)
             paragraph = []
 

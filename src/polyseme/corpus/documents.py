@@ -4,16 +4,18 @@ import os
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from io import BytesIO, TextIOWrapper
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from polyseme.corpus.blocks import Block
-from polyseme.corpus.markup import html_blocks, markdown_blocks
-from polyseme.corpus.office import docx_blocks, pdf_blocks
-from polyseme.corpus.plain import plain_blocks
-from polyseme.corpus.sentences import Sentence, sentences
+from polyseme.corpus.blocks import Block, Document
+from polyseme.corpus.readers.html import html_blocks
+from polyseme.corpus.readers.markdown import markdown_blocks
+from polyseme.corpus.readers.office import docx_blocks, pdf_blocks
+from polyseme.corpus.readers.plain import plain_blocks
+from polyseme.corpus.repeats import Repeats
 from polyseme.errors import InputError
 from polyseme.files.unpacking import TooLargeError, check_zip, unpacked
 from polyseme.progress import log, progress
@@ -53,22 +55,26 @@ class _Skips:
         )
 
 
-def read_documents(path: Path) -> Iterator[tuple[str, Sentence]]:
-    """Each sentence under a path, with the name of its file. Skipped files are logged."""
+def read_documents(path: Path) -> Iterator[Document]:
+    """Each document under a path. Skipped files are logged."""
     skips, read = _Skips(), 0
     files = _find(path, skips)
-    with progress("Reading documents", len(files)) as advance:
+    with progress("Reading documents", len(files)) as advance, closing(Repeats()) as repeats:
         for file in files:
-            name, found = _name(file, path), False
+            name = _name(file, path)
             try:
-                for sentence in sentences(_blocks(file)):
-                    found = True
-                    yield name, sentence
-                if not found:
-                    skips.add("with no prose", name)
+                blocks = _blocks(file)
+                if not (first := next(blocks, None)):
+                    raise _SkipError("with no prose")
+                title = " ".join(first.text.split()) if first.heading else None
+                blocks = repeats.unseen(chain([first], blocks))
+                if not (first := next(blocks, None)):
+                    raise _SkipError("copied from others")
             except _SkipError as skip:
                 skips.add(str(skip), name)
-            read += found
+            else:
+                read += 1
+                yield Document(name, title, chain([first], blocks))
             advance(1)
     if not read:
         cause = f"no text that can be read (files skipped: {skips})" if skips.counts else "no files"
@@ -114,11 +120,14 @@ def _blocks(file: Path) -> Iterator[Block]:
         raise _SkipError("unreadable")
     try:
         if reader in (pdf_blocks, docx_blocks):
-            yield from reader(_office_bytes(file, zipped=reader is docx_blocks))
+            yield from reader(_whole(file, MAX_OFFICE, zipped=reader is docx_blocks))
             return
         _refuse_binary(file)
         if reader is None:
             raise _SkipError("of unknown type")
+        if reader is html_blocks:
+            yield from reader(_whole(file, MAX_MARKUP))
+            return
         _check_text(file, None if reader is plain_blocks else MAX_MARKUP)
         with _open(file) as stream:
             yield from reader(TextIOWrapper(stream, "utf-8-sig"))
@@ -156,10 +165,10 @@ def _check_text(file: Path, limit: int | None) -> None:
                 raise _SkipError("too large")
 
 
-def _office_bytes(file: Path, zipped: bool) -> bytes:
+def _whole(file: Path, limit: int, zipped: bool = False) -> bytes:
     with _open(file) as stream:
-        data = stream.read(MAX_OFFICE + 1)
-    if len(data) > MAX_OFFICE:
+        data = stream.read(limit + 1)
+    if len(data) > limit:
         raise _SkipError("too large")
     if zipped:
         check_zip(BytesIO(data), str(file), MAX_OFFICE)

@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TextIO
 
-from polyseme.corpus.sentences import LABEL, MAX_LABEL_WORDS, Block
+from polyseme.corpus.blocks import GLOSSARY_LINE, Block
 
 _MAX_LINE = 1 << 16
 _MAX_LINES = 500
+_MAX_LABEL_WORDS = 5
 
 _RULE = re.compile(r"([=\-~^\"'`#*+_.:])\1{2,}$")
 _TABLE = re.compile(r"\+[-=]{2}|\| |[=-]{2,} +[=-]{2,}|>>> |\$ ")
@@ -99,7 +100,7 @@ def _items(first: int, lines: list[str]) -> Iterator[Block]:
         if len(item) == 1 and not bullet and _is_label(item[0]):
             if len(line) - len(text) > indent:  # a definition list
                 item[0] = item[0].rstrip(":") + ":"
-            elif text[0].isupper() and not LABEL.match(item[0]):
+            elif text[0].isupper() and not GLOSSARY_LINE.match(item[0]):
                 yield from _block(item, start, heading=True)
                 item = []
         if item and (bullet or _FIELD.match(text) or _opens_entry(text, item)):
@@ -114,13 +115,13 @@ def _items(first: int, lines: list[str]) -> Iterator[Block]:
 
 
 def _is_label(text: str) -> bool:
-    return text.count(" ") < MAX_LABEL_WORDS and text[-1] not in ".,;!?"
+    return text.count(" ") < _MAX_LABEL_WORDS and text[-1] not in ".,;!?"
 
 
 def _opens_entry(text: str, item: list[str]) -> bool:
     """Whether a line is the next of a glossary that has no blank lines."""
-    follows = item[-1][-1] == "." or (len(item) == 1 and LABEL.match(item[0]))
-    return bool(follows and LABEL.match(text))
+    follows = item[-1][-1] == "." or (len(item) == 1 and GLOSSARY_LINE.match(item[0]))
+    return bool(follows and GLOSSARY_LINE.match(text))
 
 
 def _block(item: list[str], line: int, heading: bool = False) -> Iterator[Block]:
