@@ -1,9 +1,10 @@
-PYTHON ?= python3
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 VENV ?= .venv
 BIN = $(VENV)/bin
-INSTALL = $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+INSTALL = $(BIN)/python -m pip install --quiet --only-binary :all: --constraint constraints.txt --editable
 
-.PHONY: demo test
+.PHONY: demo test always
 
 demo: $(VENV)/.base
 	$(BIN)/polyseme define bat python mole
@@ -15,13 +16,17 @@ test: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/pytest
 
-$(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+# An environment that is broken, or of another Python, is made again.
+$(VENV)/pyvenv.cfg: always
+	@$(BIN)/python -m pip --version 2>/dev/null | grep -qF '(python $(VERSION))' && exit; \
+	$(PYTHON) --version 2>/dev/null | grep -qF ' $(VERSION).' || { \
+	    echo "$(PYTHON) is missing or is not Python $(VERSION); get it from python.org, or with: uv python install $(VERSION)" >&2; exit 1; }; \
+	$(PYTHON) -m venv $(if $(wildcard $@),--clear) $(VENV)
 
-$(VENV)/.base: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.base: pyproject.toml constraints.txt $(VENV)/pyvenv.cfg
 	$(INSTALL) .
 	touch $@
 
-$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.dev: pyproject.toml constraints.txt $(VENV)/pyvenv.cfg
 	$(INSTALL) ".[dev]"
 	touch $@
