@@ -5,6 +5,7 @@ import io
 import lzma
 import shutil
 import zipfile
+from compression import zstd
 from pathlib import Path
 
 import numpy as np
@@ -93,6 +94,7 @@ FILES = {
     "v.txt": (VECTORS, read_vectors),
     "v.bin": (BINARY, read_vectors),
     "v.gz": (gzip.compress(VECTORS, mtime=0), read_vectors),
+    "v.zst": (zstd.compress(VECTORS), read_vectors),
     "v.zip": (saved(zipped), read_vectors),
     "d.csv": (TABLE, read_dictionary),
     "d.tsv": (b"owl\tn\twordnet\ta bird\nfox\tv\twordnet\tto trick\n", read_dictionary),

@@ -1,5 +1,6 @@
 import gzip
 import lzma
+from compression import zstd
 
 import pytest
 
@@ -27,6 +28,7 @@ def test_sources_are_combined_without_repeats(tmp_path):
     [
         ("a.JSONL.GZ", gzip.compress(LINE)),
         ("a.json.xz", lzma.compress(LINE)),
+        ("a.jsonl.zst", zstd.compress(LINE)),
         ("a.gz", gzip.compress(LINE)),
         ("unpacked-by-a-browser.jsonl.gz", LINE),
         ("a.txt", b"\xef\xbb\xbf" + LINE),

@@ -6,6 +6,7 @@ import pickle
 import struct
 import tarfile
 import zipfile
+from compression import zstd
 from types import SimpleNamespace
 
 import huggingface_hub
@@ -56,6 +57,8 @@ def hub(monkeypatch, tmp_path):
         gzip.compress,
         bz2.compress,
         lzma.compress,
+        zstd.compress,
+        lambda data: b"P*M\x18\4\0\0\0size" + zstd.compress(data[:5]) + zstd.compress(data[5:]),
         lambda data: zipped({"v/": "", "v/a.txt": data, "__MACOSX/v/._a.txt": "x"}),
         lambda data: zipped({"a.gz": gzip.compress(data)}),
     ],

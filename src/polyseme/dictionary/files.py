@@ -10,9 +10,8 @@ from polyseme.dictionary.table import read_glosses
 from polyseme.dictionary.workbook import read_workbook
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
-from polyseme.files.unpacking import DAMAGE, unpacked
+from polyseme.files.unpacking import DAMAGE, PACKED_SUFFIXES, unpacked
 
-_PACKED = {".gz", ".bz2", ".xz"}
 _XML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE|LexicalResource)", re.IGNORECASE)
 _NOT_READ = {".doc", ".docx", ".htm", ".html", ".md", ".numbers", ".ods", ".pdf", ".xls"}
 
@@ -29,7 +28,7 @@ def read_file(path: Path) -> list[Gloss]:
 
 
 def _read(path: Path, file: IO[bytes]) -> list[Gloss]:
-    packed = path.suffix.lower() in _PACKED
+    packed = path.suffix.lower() in PACKED_SUFFIXES
     suffix = (path.with_suffix("") if packed else path).suffix.lower()
     if suffix in _NOT_READ:
         raise InputError(

@@ -8,6 +8,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable
+from compression import zstd
 from typing import IO, Any
 
 from polyseme.errors import InputError
@@ -17,13 +18,16 @@ MAX_RATIO = 200
 FREE_BYTES = 16 << 20
 """This much may be unpacked at any ratio."""
 
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+PACKED_SUFFIXES = frozenset({".gz", ".bz2", ".xz", ".zst"})
+
+DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
 """What reading a damaged or cut file raises."""
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh\d(?:1AY&SY|\x17rE8P)": bz2.open,
     rb"\xfd7zXZ\0": lzma.open,
+    rb"\(\xb5\x2f\xfd|[\x50-\x5f]\*\x4d\x18": zstd.open,  # pzstd starts with a skippable frame
 }
 
 
@@ -39,7 +43,7 @@ def starts_with(stream: IO[bytes], magic: bytes) -> bool:
 
 
 def unpacked(file: IO[bytes], name: str, member: IO[bytes] | None = None) -> IO[bytes]:
-    """The content of a file, or of a member of that zip, without its gzip, bzip2 or xz."""
+    """The content of a file, or of a member of that zip, without its gzip, bzip2, xz or zstd."""
     stream = member or file
     for magic, decompress in _DECOMPRESSORS.items():
         if starts_with(stream, magic):
