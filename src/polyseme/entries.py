@@ -17,7 +17,7 @@ Status = Literal["machine-written", "accepted", "edited", "added"]
 """Where a definition comes from. The last three are a reviewer's decisions."""
 
 
-type Basis = Literal["quoted", "passages", "general knowledge"]
+Basis = Literal["quoted", "passages", "general knowledge"]
 """The documents' own wording, a summary of their passages, or the language model's memory."""
 
 

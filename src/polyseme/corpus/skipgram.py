@@ -44,7 +44,7 @@ def train_skipgram(
     noise = np.pad(counts**0.75, (0, -len(counts) % buckets))
     rarity = SUBSAMPLING * counts.sum() / counts
     keep = np.append(np.sqrt(rarity) + rarity, 1)  # the last is BOUNDARY's
-    inputs = (2 * rng.random((len(counts), dimensions), np.float32) - 1) / dimensions
+    inputs = (rng.uniform(-1, 1, (len(counts), dimensions)) / dimensions).astype(np.float32)
     outputs = np.zeros_like(inputs)
     steps = epochs * -(-len(text) // _STRETCH)
     stretches = tracked(_stretches(text, epochs, rng), "Training vectors", steps)
