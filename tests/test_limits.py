@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import zipfile
+from compression import zstd
 from importlib import import_module
 
 import numpy as np
@@ -33,6 +34,7 @@ def zipped(data):
     [
         ("v.gz", gzip.compress, read_vectors),
         ("v.bz2", bz2.compress, read_vectors),
+        ("v.zst", zstd.compress, read_vectors),
         ("v.zip", zipped, read_vectors),
         ("d.jsonl.xz", lzma.compress, read_dictionary),
         ("d.xlsx", zipped, read_dictionary),
@@ -126,3 +128,11 @@ def test_options(command, tmp_path, arguments):
     result = command(*arguments.split(), "--out", tmp_path / "m")
     assert (result.status, result.err.count("\n")) == (2, 1)
     assert "and at most" in result.err
+
+
+@pytest.mark.parametrize(
+    ("name", "span"),
+    [("build", "k-SVD. From 1 to 1,000."), ("train", "From 0 to 0.99."), ("evaluate", "From 100")],
+)
+def test_help_gives_the_ranges(command, name, span):
+    assert span in " ".join(command(name, "--help").out.replace("│", " ").split())

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from polyseme.errors import InputError
-from polyseme.ranges import check_ranges
+from polyseme.ranges import check_ranges, ranged
 
 MAX_FIELD = 100
 """Characters. The field is part of every prompt."""
@@ -14,26 +14,26 @@ MAX_FIELD = 100
 class CorpusSettings:
     field: str | None = None
     """What the documents are about, such as "medicine". By default it is inferred."""
-    dimensions: int = 100
-    """The length of the vectors that are trained on the documents."""
-    epochs: int = 10
-    """Passes over the documents when vectors are trained."""
-    min_count: int = 5
-    """A word gets a vector if it occurs this often."""
-    min_words: int = 200_000
-    """With fewer words of prose than this, the embedded English vectors serve instead."""
-    workers: int | None = None
-    """Threads that train vectors. By default one a core. The result is the same for any."""
+    dimensions: int = ranged(
+        100, 2, 1000, "The length of the vectors that are trained on the documents."
+    )
+    epochs: int = ranged(10, 1, 1000, "Passes over the documents when vectors are trained.")
+    min_count: int = ranged(5, 1, math.inf, "A word gets a vector if it occurs this often.")
+    min_words: int = ranged(
+        200_000,
+        1,
+        math.inf,
+        "With fewer words of prose than this, the embedded English vectors serve instead.",
+    )
+    workers: int | None = ranged(
+        None,
+        1,
+        256,
+        "Threads that train vectors. By default one a core; any number gives one result.",
+    )
 
     def __post_init__(self) -> None:
-        check_ranges(
-            self,
-            dimensions=(2, 1000),
-            epochs=(1, 1000),
-            min_count=(1, math.inf),
-            min_words=(1, math.inf),
-            workers=(1, 256),
-        )
+        check_ranges(self)
         if self.field is not None and not self.field.strip():
             raise InputError('the field is blank; name one, such as "medicine", or leave it out')
         if len(self.field or "") > MAX_FIELD:

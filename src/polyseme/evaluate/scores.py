@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from polyseme.entries import Entry, Gloss
 from polyseme.errors import InputError
 from polyseme.progress import log
-from polyseme.ranges import MAX_SEED, check_ranges
+from polyseme.ranges import MAX_SEED, check_ranges, ranged
 from polyseme.text.bleu import Variant, sentence_bleu
 from polyseme.text.words import clean, folded
 
 METRICS = ("bleu", "rbleu", "fbleu")
-MAX_RESAMPLES = 100_000
 MAX_PAIRS = 1_000_000
 """A word's outputs times its references, since each is scored against each."""
 FEW_WORDS = 20
@@ -35,13 +34,16 @@ class ScoreSettings:
     """The smoothing: `default` adds one above unigrams, `moses` to unigrams too."""
     lowercase: bool = False
     """Ignore letter case in the definitions."""
-    resamples: int = 1000
-    """How often the words are drawn again, for the intervals and the comparisons."""
-    seed: int = 0
-    """The seed of those draws."""
+    resamples: int = ranged(
+        1000,
+        100,
+        100_000,
+        "How often the words are drawn again, for the intervals and the comparisons.",
+    )
+    seed: int = ranged(0, 0, MAX_SEED, "The seed of those draws.")
 
     def __post_init__(self) -> None:
-        check_ranges(self, resamples=(100, MAX_RESAMPLES), seed=(0, MAX_SEED))
+        check_ranges(self)
 
 
 @dataclass(frozen=True)
