@@ -213,7 +213,7 @@ def test_a_worker_needs_the_same_language_model(cluster, command, toy_folder, tm
 @pytest.mark.parametrize(
     ("preload", "cause"),
     [
-        ("import polyseme.store.hashes as i; i.CODE = 'older'", "polyseme is another version"),
+        ("import polyseme.store.hashes as i; i.RESULTS = {}", "polyseme is another version"),
         ("import sys; sys.modules['polyseme'] = None", "a worker lacks polyseme"),
     ],
 )

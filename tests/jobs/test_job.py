@@ -5,15 +5,19 @@ import shutil
 import signal
 import sys
 import zipfile
+from pathlib import Path
 from typing import get_args
 
 import pytest
 
 import polyseme
 from polyseme.atoms.space import Space
+from polyseme.define.backend import Backend
+from polyseme.define.lm import LanguageModelBackend
 from polyseme.define.nearest import NearestDefiner
 from polyseme.export import Format
 from polyseme.jobs import Job, journal
+from polyseme.pipeline import Pipeline
 from polyseme.senses import queries
 from polyseme.store import hashes
 
@@ -52,7 +56,7 @@ def asked(monkeypatch):
         return propose(self, batch)
 
     monkeypatch.setattr(NearestDefiner, "propose", spy)
-    monkeypatch.setattr(polyseme.Model, "batch_size", 4)
+    monkeypatch.setattr(Backend, "batch_size", 4)
     return words
 
 
@@ -153,12 +157,24 @@ def test_other_settings_are_refused_and_the_work_is_kept(command, stopped, more,
 def test_another_model_or_polyseme_is_refused(command, stopped, tmp_path, monkeypatch):
     stopped[2] = shutil.copytree(stopped[2], tmp_path / "copy")
     with monkeypatch.context() as patch:
-        patch.setattr(hashes, "CODE", "later")
+        patch.setitem(hashes.RESULTS, "nearest", "later")
         assert "begun with another version of polyseme (" in command(*stopped).err
     (tmp_path / "copy/definer/definitions.json").write_text('{"owl": {"a bird": "noun"}}')
     assert "begun with another model (" in command(*stopped).err
     assert command(*stopped, "--restart").err == UNKNOWN
     assert (tmp_path / "out.jsonl").read_text().count("a bird") == 48
+
+
+def test_other_retrieval_stops_only_a_job_on_a_corpus(command, stopped, tmp_path, monkeypatch):
+    model = polyseme.load(Path(__file__).parents[1] / "fixtures/models/format-1/corpus")
+    with monkeypatch.context() as patch:
+        interrupt_at(patch, "owl")
+        with pytest.raises(KeyboardInterrupt):
+            Job(model, ["mole", "owl"]).write(tmp_path / "terms.csv")
+    monkeypatch.setitem(hashes.RESULTS, "corpus", "later")
+    with pytest.raises(polyseme.InputError, match="another version of polyseme"):
+        Job(model, ["mole", "owl"]).write(tmp_path / "terms.csv")
+    assert "Going on after 13" in command(*stopped).err
 
 
 def interrupt_at(monkeypatch, word):
@@ -169,8 +185,8 @@ def interrupt_at(monkeypatch, word):
             raise KeyboardInterrupt
         return [polyseme.Entry(query.word, ()) for query in batch]
 
-    monkeypatch.setattr(polyseme.Model, "_make", make)
-    monkeypatch.setattr(polyseme.Model, "batch_size", 1)
+    monkeypatch.setattr(Pipeline, "entries", make)
+    monkeypatch.setattr(LanguageModelBackend, "batch_size", 1)
 
 
 @pytest.mark.parametrize("network", ["SmolLM2-360M-Instruct", "all-MiniLM-L6-v2"])

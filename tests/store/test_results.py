@@ -77,7 +77,7 @@ def test_the_model_and_the_code_are_in_the_key(quick_folder, tmp_path, monkeypat
     retagged.space = replace(retagged.space, word_pos=retagged.space.word_pos + 1)
     assert retagged.pipeline.cached(query) is None
     with monkeypatch.context() as patch:
-        patch.setattr(hashes, "CODE", "later")
+        patch.setitem(hashes.RESULTS, "nearest", "later")
         assert polyseme.load(copy).pipeline.cached(query) is None
     (copy / "definer/definitions.json").write_text('{"owl": {"a bird": "noun"}}')
     assert polyseme.load(copy).define("owl").definitions[0].text == "a bird"
@@ -96,19 +96,20 @@ def test_a_definer_replaced_under_a_process_does_not_fill_the_cache(quick_folder
     ("name", "matters"),
     [
         ("select/ranker.json", True),
-        ("text/words.py", True),
-        ("new/a/b.py", True),
-        ("cli/a.py", False),
+        ("store/probes/lm.json", True),
+        ("store/probes/lstm.json", False),
+        ("text/words.py", False),
     ],
 )
-def test_the_code_is_the_stages_and_their_weights(tmp_path, monkeypatch, name, matters):
+def test_the_key_is_the_probe_and_the_weights(tmp_path, monkeypatch, name, matters):
     monkeypatch.setattr(hashes, "_PACKAGE", tmp_path / "package")
     path = tmp_path / "package" / name
-    path.parent.mkdir(parents=True)
-    path.write_text("1")
-    before = hashes.code_digest()
+    for file in (hashes.probe_file("lm"), path):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("1")
+    before = hashes.results_digests()["lm"]
     path.write_text("2")
-    assert (hashes.code_digest() != before) == matters
+    assert (hashes.results_digests()["lm"] != before) == matters
 
 
 def test_a_hit_imports_no_engine():

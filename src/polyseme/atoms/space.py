@@ -53,10 +53,13 @@ class Space:
         """[word, dimension]: the vectors of the words that can be near words."""
         return np.asarray(self.vectors[:COMMON_WORDS])
 
+    def sample_vectors(self) -> Floats:
+        """About 64 evenly spaced vectors, which stand for all in a quick hash."""
+        return self.vectors[:: max(1, len(self.words) // 64)]
+
     def seal(self) -> str:
         """The fingerprint and, in case a file was swapped, a quick hash of the arrays."""
-        sample = self.vectors[:: max(1, len(self.words) // 64)]
-        signs = np.signbit(np.vstack([sample, self.atoms]))  # which no rounding changes
+        signs = np.signbit(np.vstack([self.sample_vectors(), self.atoms]))  # safe from rounding
         return f"{self.fingerprint}-{zlib.crc32(signs.tobytes()):08x}"
 
     def find(self, word: str) -> int | None:

@@ -13,14 +13,14 @@ from polyseme.files.stored import cache_folder
 from polyseme.files.writing import fsync_and_copy_mode
 from polyseme.progress import log
 
-_RECIPE = 2  # raise it when a conversion changes
+RECIPE = 2  # raise it when a conversion changes
 
 
 def converted(
     name: str, revision: str, variant: str, convert: Callable[[Pretrained, Path], None]
 ) -> Path:
     """The folder of a converted model. `variant` tells apart conversions of one revision."""
-    identity = [_RECIPE, name, revision, variant, *local_stamp(name)]
+    identity = [RECIPE, name, revision, variant, *local_stamp(name)]
     root = cache_folder()
     folder = root / f"{Path(name).name}-{hashlib.sha256(repr(identity).encode()).hexdigest()[:16]}"
     if folder.is_dir():

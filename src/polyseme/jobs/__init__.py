@@ -115,10 +115,12 @@ class Job:
 
     def _description(self) -> dict[str, object]:
         """What tells this job from another, under the words in which a refusal names it."""
+        backend = self.model.pipeline.backend
+        families = [backend.kind, "corpus"] if self.model.corpus else [backend.kind]
         return {
             "another model": full_digest(self.model),
-            "another language model": hashes.networks_digest(self.model.pipeline.backend),
-            "another version of polyseme": hashes.CODE,
+            "another language model": hashes.networks_digest(backend),
+            "another version of polyseme": [hashes.RESULTS[family] for family in families],
             "another word list": hashes.digest(self.words),
             "another --context": self.settings.context,
             "another setting of --all": self.settings.keep_all,

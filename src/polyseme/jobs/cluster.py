@@ -102,7 +102,7 @@ class _Window:
         folder = None if model.folder == ENGLISH.resolve() else str(model.folder)
         networks = hashes.networks_digest(model.pipeline.backend)
         self._expected = (
-            hashes.CODE,
+            hashes.digest(hashes.RESULTS),
             folder,
             hashes.model_digest(model.space, model.pipeline.backend),
             networks,

@@ -22,7 +22,7 @@ def define_batch(
 ) -> tuple[str, list[Entry]]:
     """The model's `scope` here, and the entries of some queries.
 
-    The request stays pickled until the code that will read it is known to be the client's.
+    The request stays pickled until this polyseme is known to give the client's results.
     """
     worker = get_worker()
     if os.environ.get("OMP_NUM_THREADS", "1") == "1":  # which Dask's nanny sets unasked
@@ -42,7 +42,7 @@ def define_batch(
 @lru_cache(maxsize=2)  # so that two jobs can share a cluster
 def _checked_model(code: str, folder: str | None, digest: str, networks: str) -> Model:
     # The definer is imported late, so the files count as well as what is already running.
-    if not code == hashes.CODE == hashes.code_digest():
+    if not code == hashes.digest(hashes.RESULTS) == hashes.digest(hashes.results_digests()):
         raise ModelError("polyseme is another version; install the client's and restart the worker")
     remedy = "copy the client's model there, or name a copy in the worker's POLYSEME_WORKER_MODEL"
     if folder is not None and not Path(folder).is_dir():

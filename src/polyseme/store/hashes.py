@@ -1,4 +1,4 @@
-"""Digests of all that decides an entry, by which a kept or a remote result can be trusted."""
+"""Hashes of everything that decides an entry: the keys of the result cache and of jobs."""
 
 import hashlib
 import os
@@ -20,9 +20,7 @@ if TYPE_CHECKING:
     from polyseme.corpus import Corpus
 
 _PACKAGE = Path(__file__).parents[1]
-# Named are the folders that cannot change an entry, so that a new stage counts by default.
-_BYSTANDERS = {"__pycache__", "cli", "dictionary", "english", "evaluate", "export", "jobs"}
-_BYSTANDERS |= {"paper", "review", "vectors", "web"}
+_PROBES = "store/probes"
 
 
 def digest(*parts: object) -> str:
@@ -51,22 +49,30 @@ def files_digest(folder: Path, paths: Iterable[Path] | None = None) -> str:
     return digest(sorted(found.items()))
 
 
-def code_digest() -> str:
-    """The source of the stages and the ranker's weights. A version number outlives both."""
-    stages = [p for p in _PACKAGE.iterdir() if p.is_dir() and p.name not in _BYSTANDERS]
-    inner = [p for stage in stages for p in stage.rglob("*.*") if p.suffix in (".py", ".json")]
-    return files_digest(_PACKAGE, [*_PACKAGE.glob("*.py"), *inner])
+def probe_file(family: str) -> Path:
+    """What a `Backend.kind`, or "corpus", gives for fixed inputs. A test keeps the file true."""
+    return _PACKAGE / _PROBES / f"{family}.json"
 
 
-CODE = code_digest()
-"""The code that this process runs, whatever is installed later."""
+def results_digests() -> dict[str, str]:
+    """For each family, a hash of its recorded results and of the weights that selection uses.
+
+    It stands for the code: unlike a hash of the source, it changes only when results do.
+    """
+    weights = list((_PACKAGE / "select").glob("*.json"))
+    probes = sorted((_PACKAGE / _PROBES).glob("*.json"))
+    return {probe.stem: files_digest(_PACKAGE, [probe, *weights]) for probe in probes}
+
+
+RESULTS = results_digests()
+"""Those of the code that this process runs, whatever is installed later."""
 
 
 def space_digest(space: Space) -> str:
-    """The fingerprint vouches for the words and vectors, but not for packing, codes or tags."""
+    """Hash of the vectors, and of what the fingerprint omits: packing, codes and tags."""
     values = (getattr(space, field.name) for field in fields(space) if field.name != "vectors")
-    sample = space.vectors[:: max(1, len(space.words) // 64)]
-    return digest(space.fingerprint, sample, *(v for v in values if isinstance(v, np.ndarray)))
+    arrays = (value for value in values if isinstance(value, np.ndarray))
+    return digest(space.fingerprint, space.sample_vectors(), *arrays)
 
 
 def model_digest(space: Space, backend: Backend) -> str:
@@ -75,7 +81,7 @@ def model_digest(space: Space, backend: Backend) -> str:
 
 
 def corpus_digest(corpus: Corpus | None, folder: Path | None) -> object:
-    """What tells apart the corpus of the model in a folder, or of one that was never saved."""
+    """Hash of a saved corpus, or a summary of one that was never saved."""
     if corpus and folder:
         return files_digest(folder / CORPUS)
     return (corpus.field, corpus.size, corpus.terms()) if corpus else None

@@ -45,10 +45,11 @@ class ResultCache:
     @cached_property
     def scope(self) -> str:
         """What all of its keys have in common."""
-        return self._scope(hashes.CODE)
+        return self._scope(hashes.RESULTS)
 
-    def _scope(self, code: str) -> str:
+    def _scope(self, results: Mapping[str, str]) -> str:
         model = hashes.model_digest(self._space, self._backend)
+        code = results[self._backend.kind]  # a corpus's passages are in each query
         return hashes.digest(model, code, hashes.machine_digest(self._backend))
 
     @contextmanager
@@ -56,7 +57,7 @@ class ResultCache:
         """Turn off if files were replaced under this process, since no key fits what it loads."""
         scope = self.scope if self.enabled else None
         yield
-        if scope and scope != self._scope(hashes.code_digest()):
+        if scope and scope != self._scope(hashes.results_digests()):
             self.enabled = False
 
     def get(self, queries: Sequence[Query], keep_all: bool) -> list[Entry | None]:

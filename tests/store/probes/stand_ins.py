@@ -1,0 +1,64 @@
+"""Networks with no weights, whose output is a hash of their input: any change to a prompt shows."""
+
+import re
+import zlib
+from types import SimpleNamespace
+
+import numpy as np
+
+from polyseme.engine.generator import Generator
+from polyseme.engine.linalg import unit
+
+_WRITTEN = "a the of small animal machine water that moves spy skin language snake pump mole"
+WORDS = ["\n", *_WRITTEN.split()]
+VOCABULARY = 512
+"""The tokens after `WORDS` stand for all other text, and are read but seldom written."""
+
+
+def noise(seed, size):
+    """The legacy generator's stream is the same in every version of numpy."""
+    return np.random.RandomState(zlib.crc32(seed)).standard_normal(size).astype(np.float32)
+
+
+class Tokenizer:
+    def encode(self, text, **_):
+        return SimpleNamespace(ids=list(map(self._id, re.findall(r" ?\w+|\W", text))))
+
+    def _id(self, piece):
+        if (word := piece.removeprefix(" ")) in WORDS:
+            return WORDS.index(word)
+        return len(WORDS) + zlib.crc32(piece.encode()) % (VOCABULARY - len(WORDS))
+
+    def decode(self, ids, **_):
+        return " ".join(WORDS[token % len(WORDS)] for token in ids)
+
+
+class Network:
+    """A token's state is the logits that follow it. The cache holds each slot's token."""
+
+    parallel, chunk = False, 96
+
+    def allocate_kv_cache(self, slots, old, used):
+        return {} if old is None else old
+
+    def forward(self, tokens, paths, kv_cache):
+        kv_cache.update(zip(paths[:, 1].tolist(), tokens.tolist(), strict=True))
+        texts = [[kv_cache[slot] for slot in path[2 : 2 + path[0]]] for path in paths.tolist()]
+        states = np.stack([noise(repr(text).encode(), VOCABULARY) for text in texts])
+        states[:, : len(WORDS)] += 6
+        for state, text in zip(states, texts, strict=True):
+            state[0] += 2 if max(text[-3:]) < len(WORDS) else -6  # end after three words or so
+        return states
+
+    def logits(self, states):
+        return states.copy()
+
+
+class Encoder:
+    def embed(self, texts):
+        sums = [sum(noise(word.encode(), 16) for word in text.split(" ")) for text in texts]
+        return unit(np.array(sums, np.float32))
+
+
+def generator():
+    return Generator(Network(), Tokenizer(), VOCABULARY - 1, VOCABULARY)
