@@ -67,6 +67,8 @@ class Model:
     @property
     def language(self) -> str:
         """The language tag of the model's words."""
+        if self.corpus:
+            return self.corpus.language
         return "en" if self.manifest.english else "und"
 
     def info(self) -> dict[str, Any]:
@@ -80,7 +82,7 @@ class Model:
             "unexplained": self.manifest.unexplained,
             "definer": self.manifest.definer,
             "fingerprint": self.space.fingerprint,
-        } | ({"field": self.field} if self.corpus else {})
+        } | ({"field": self.field, "language": self.language} if self.corpus else {})
 
     def __repr__(self) -> str:
         return "<Model: {words:,} words, {atoms:,} atoms, {definer}>".format(**self.info())

@@ -13,7 +13,7 @@ from polyseme.corpus import documents as files
 from polyseme.corpus.readers import html, office
 from polyseme.corpus.readers.markdown import markdown_blocks
 from polyseme.corpus.readers.plain import plain_blocks
-from polyseme.corpus.sentences import sentences
+from polyseme.corpus.sentences import is_clean, sentences
 from polyseme.errors import InputError
 
 KEEL = "A keel is a beam that runs along the hull."
@@ -116,7 +116,7 @@ def word_document():
 
 
 def clean_sentences(text, reader=plain_blocks):
-    return [s.text for s in sentences(reader(io.StringIO(text))) if s.clean]
+    return [s.text for s in sentences(reader(io.StringIO(text))) if is_clean(s.text)]
 
 
 PAGES = (["Rigging", "A keel is a beam that runs along the", f"hull. {MAST}"], [BOOM])
@@ -139,7 +139,9 @@ PAGES = (["Rigging", "A keel is a beam that runs along the", f"hull. {MAST}"], [
 )
 def test_each_format_gives_its_prose_and_where_it_stands(tmp_path, name, content, lines):
     (tmp_path / name).write_bytes(content)
-    found = [(file, s.text, s.line) for file, s in read_documents(tmp_path / name) if s.clean]
+    found = [
+        (file, s.text, s.line) for file, s in read_documents(tmp_path / name) if is_clean(s.text)
+    ]
     assert found == [(name, *pair) for pair in zip((KEEL, MAST, BOOM), lines, strict=True)]
 
 
@@ -154,11 +156,6 @@ def test_each_format_gives_its_prose_and_where_it_stands(tmp_path, name, content
 def test_the_lines_of_a_glossary_stay_apart(reader, text):
     expected = ["Boom: a spar under a sail", "Keel - the spine of a hull"]
     assert clean_sentences(text, reader) == expected
-
-
-def test_a_heading_names_the_definition_under_it():
-    found = clean_sentences("## Boom\n\nA spar along the foot of a sail.", markdown_blocks)
-    assert found == ["Boom: A spar along the foot of a sail."]
 
 
 def test_abbreviations_end_no_sentence_and_fragments_are_not_clean():

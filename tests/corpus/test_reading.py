@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from polyseme.corpus import Corpus, CorpusSettings, tally
-from polyseme.corpus.index import FILE
+from polyseme.corpus.index import FILE, Index
 from polyseme.engine.linalg import unit
 from polyseme.entries import Usage
 from polyseme.errors import InputError, ModelError
@@ -126,7 +126,7 @@ def test_threads_take_turns_at_the_connection(corpus, tmp_path):
     corpus.save(tmp_path)
     own = sqlite3.connect(tmp_path / FILE, factory=Watched, check_same_thread=False)
     with closing(own), ThreadPoolExecutor(4) as pool:
-        counts = set(pool.map(Corpus(own).count, ["page table"] * 8))
+        counts = set(pool.map(Corpus(Index(own)).count, ["page table"] * 8))
     assert (counts, max(crowds)) == ({4}, 1)
 
 

@@ -1,6 +1,6 @@
 """Reading a user's documents: vectors, terms, usage sentences and the field."""
 
-from polyseme.corpus.index import Corpus
+from polyseme.corpus.facade import Corpus
 from polyseme.corpus.reading import read_corpus
 from polyseme.corpus.settings import CorpusSettings
 

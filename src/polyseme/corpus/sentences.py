@@ -1,80 +1,87 @@
-"""Cutting blocks of prose into sentences, and telling which are fit to be shown."""
+"""Cutting blocks of prose into sentences, and telling which are fit to be shown alone."""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from polyseme.corpus.blocks import Block
-from polyseme.corpus.tokens import JUNK, tokenized
+from polyseme.corpus.blocks import GLOSSARY_LINE, Block, Mark
 from polyseme.text.words import clean
 
 MIN_WORDS, MAX_WORDS = 6, 35
 MAX_DEFINITION_WORDS = 50
 """A sentence that says what a term is may be longer than the others."""
 MAX_LABEL_WORDS = 5
-LABEL = re.compile(r"[^\W\d_][^\s:,.]*(?: [^\s:,.]+){0,4}(?: ?:| [-–—]+)\s+(?=\S)")
-"""The start of a glossary's line: `Term: ` or `Term - `."""
+MAX_CHARACTERS = 1500
+"""Text that runs on with no full stop is cut into pieces of this length."""
 
 _STOPS = ".!?।։؟۔።"
-_END = re.compile(rf"[{_STOPS}][\"'”’)]*\s+(?=[^\sa-z])")
-_ABBREVIATION = re.compile(
-    r"(?:^|[\s(])(?:[A-Z]|(?i:e\.g|i\.e|cf|vs?|al|figs?|eq|approx|mrs?|dr|prof|st|u\.s)|No|Art|Sec)$"
-)
+_PIECE = re.compile(rf".{{1,{MAX_CHARACTERS}}}(?: |$)|.{{{MAX_CHARACTERS}}}")
+_PREFIX = re.compile(r"\s*\(?(?:[A-Z]|[\d.]+|[ivx]+|Mme|Sr|Sra|Sig)\.\s*")  # `M. Dupont`, `2. Stir`
+_LETTER = re.compile(r"[^\W\d_]")
 _LOWER_CASE_SUBJECT = re.compile(r"\S+ is (?:an?|the) |[a-z]+[A-Z]")  # `sed is a`, `mRNA`
 _DEBRIS = re.compile(r"[{}|\\<>`=*@\x00-\x1f\ufffd]|://|::|\.\.|\. \.|__|---")
 
 
 class Sentence(NamedTuple):
+    """A sentence, or a whole heading."""
+
     text: str
     line: int
-    tokens: str
-    clean: bool
-    """Whether it is whole and readable, and so can be a usage."""
+    paragraph: int = 1
+    """Its paragraph's number in the section, from 1. The heading is number 0."""
+    place: int = 0
+    """Its own number in the paragraph, from 0."""
+    marks: tuple[Mark, ...] = ()
+    label: str | None = None
+    heading: int = 0
+    """Its level, if it is a heading."""
 
 
-def sentences(blocks: Iterable[Block]) -> Iterator[Sentence]:
-    """The sentences of a document, without those that are mostly numbers or code."""
-    heading = ""
+def sentences(blocks: Iterable[Block], language: str = "en", first: int = 1) -> Iterator[Sentence]:
+    """The sentences of some blocks, of which the first is paragraph number `first`."""
+    paragraph = first - 1
     for block in blocks:
-        for raw, line in _cut(block):
-            words = clean(raw).split()
-            text = _under(heading, " ".join(words))
-            heading = ""
-            tokens = tokenized(text)
-            junk = tokens.count(JUNK) + tokens.count("_")
-            if 2 * junk < len(words):
-                fit = not block.heading and 5 * junk <= len(words) and _is_clean(text)
-                yield Sentence(text, line, tokens, fit)
-        heading = " ".join(block.text.split()) if block.heading else ""
+        if not _LETTER.search(block.text):
+            continue
+        paragraph = 0 if block.heading else paragraph + 1
+        marks = [Mark(_tidy(mark.text), mark.kind) for mark in dict.fromkeys(block.marks)]
+        label = _tidy(block.label)[:MAX_CHARACTERS] if block.label else None
+        for place, (text, line) in enumerate(_cut(block, language)):
+            own = tuple(mark for mark in marks if mark.text and mark.text in text)
+            yield Sentence(text, line, paragraph, place, own, label, block.heading)
 
 
-def _cut(block: Block) -> Iterator[tuple[str, int]]:
-    text, line, start = block.text, block.line, 0
-    text = f"{block.label}: {text}" if block.label else text
-    for end in _END.finditer(text):
-        if not _ABBREVIATION.search(text, max(start, end.start() - 8), end.start()):
-            yield text[start : end.end()], line
-            line += text.count("\n", start, end.end())
-            start = end.end()
-    yield text[start:], line
+def _tidy(text: str) -> str:
+    return " ".join(clean(text).split())
 
 
-def _under(heading: str, text: str) -> str:
-    """A glossary may set each term as a heading, above `A thing that ...`."""
-    if not heading or not text.startswith(("A ", "An ")) or heading.count(" ") >= MAX_LABEL_WORDS:
-        return text
-    restated = heading.lower().rstrip("s") in text.lower() or re.match(r"(\S+ ){2,4}is ", text)
-    return text if restated else f"{heading.rstrip(':')}: {text}"
+def _cut(block: Block, language: str) -> Iterator[tuple[str, int]]:
+    from sentencex import segment
+
+    if block.heading:
+        yield _tidy(block.text)[:MAX_CHARACTERS], block.line
+        return
+    flat, line, start, end = block.text.replace("\n", " "), block.line, 0, 0
+    for part in segment(language, flat):
+        end = flat.index(part, end) + len(part)
+        if _PREFIX.fullmatch(flat, start, end) and end < len(flat):
+            continue
+        if text := _tidy(flat[start:end]):
+            for piece in [text] if len(text) <= MAX_CHARACTERS else _PIECE.findall(text):
+                yield piece.rstrip(), line
+        line += block.text.count("\n", start, end)
+        start = end
 
 
-def _is_clean(text: str) -> bool:
+def is_clean(text: str) -> bool:
+    """Whether a sentence is short, whole and free of code."""
     if text.count(" ") >= MAX_DEFINITION_WORDS or len(text) > 500 or _DEBRIS.search(text):
         return False
     if text.count("(") != text.count(")") or text.count('"') % 2:
         return False
-    if LABEL.match(text):
+    if GLOSSARY_LINE.match(text):
         return text.count(" ") >= 3 and text[-1] not in ":,"
-    first = text.lstrip("\"“'‘¿¡«")[:1]
+    first = text.lstrip("\"“'‘¿¡«„ ")[:1]
     opens = first.isalpha() and (not first.islower() or bool(_LOWER_CASE_SUBJECT.match(text)))
-    whole = opens and text.rstrip("\"”'’)»")[-1] in _STOPS
+    whole = opens and text.rstrip("\"”“'’)» ")[-1] in _STOPS
     return whole and text.count(" ") >= MIN_WORDS - 1

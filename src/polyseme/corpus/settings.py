@@ -14,6 +14,8 @@ MAX_FIELD = 100
 class CorpusSettings:
     field: str | None = None
     """What the documents are about, such as "medicine". By default it is inferred."""
+    language: str | None = None
+    """The documents' language, as a tag such as en, fr or pt-BR. By default it is detected."""
     dimensions: int = ranged(
         100, 2, 1000, "The length of the vectors that are trained on the documents."
     )
@@ -38,3 +40,13 @@ class CorpusSettings:
             raise InputError('the field is blank; name one, such as "medicine", or leave it out')
         if len(self.field or "") > MAX_FIELD:
             raise InputError(f"the field is over {MAX_FIELD} characters; name it in a word or two")
+        if self.language is not None:
+            object.__setattr__(self, "language", _standard_tag(self.language))
+
+
+def _standard_tag(tag: str) -> str:
+    from langcodes import standardize_tag, tag_is_valid
+
+    if not tag_is_valid(tag):
+        raise InputError(f"{tag!r} is no language tag; pass one such as en, fr or pt-BR")
+    return standardize_tag(tag)

@@ -20,7 +20,7 @@ from polyseme.errors import ModelError
 from polyseme.files.stored import DEFINER, reading
 from polyseme.files.writing import why_unwritable, write_file
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "polyseme.json"
 CORPUS = "corpus"
 _WORDS = "words.json"
@@ -122,7 +122,8 @@ def write_model(folder: Path, manifest: Manifest, space: Space) -> None:
     save_file(arrays, folder / _ARRAYS)
     words = json.dumps(list(space.words), ensure_ascii=False, separators=(",", ":"))
     (folder / _WORDS).write_text(words, "utf-8")
-    (folder / MANIFEST).write_text(json.dumps(asdict(manifest), indent=2) + "\n", "utf-8")
+    settings = asdict(manifest) | {"format": FORMAT}  # whichever format it was read from
+    (folder / MANIFEST).write_text(json.dumps(settings, indent=2) + "\n", "utf-8")
 
 
 def check_target(target: Path, force: bool) -> None:

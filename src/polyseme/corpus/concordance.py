@@ -1,0 +1,168 @@
+"""The passages of one term. A frequent term's best are found without reading them all."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain, islice
+
+from polyseme.corpus.cues import cues_of
+from polyseme.corpus.index import Hit, Index, any_of
+from polyseme.corpus.matching import Forms
+from polyseme.corpus.ranking import Ranked, distinct, rank
+from polyseme.corpus.sentences import MAX_LABEL_WORDS, MAX_WORDS, is_clean
+from polyseme.entries import Usage
+
+MAX_USAGES = 24
+_LEADING, _MAX_DEFINITIONS = 3, 6
+_QUOTA = 60
+"""How many sentences each way of finding candidates may give."""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A sentence that uses a term, or that opens what stands under it."""
+
+    text: str
+    file: str
+    line: int
+    before: str = ""
+    after: str = ""
+    """The sentences next to it in its section, or in its entry of a list. Blank if none is."""
+    headings: tuple[str, ...] = ()
+    """Outermost first."""
+    label: str | None = None
+    """Its term in a definition list or a table."""
+    marked: bool = False
+    """Whether the author set the term apart in it."""
+    score: float = 0.0
+    defines: bool = False
+    """Whether it says outright what the term is."""
+
+    @property
+    def usage(self) -> Usage:
+        return Usage(self.text, self.file, self.line, self.headings[-1] if self.headings else None)
+
+
+class Concordance:
+    def __init__(self, index: Index, forms: Forms) -> None:
+        self._index, self._forms, self._cues = index, forms, cues_of(index.language)
+        self._ids = index.search(any_of("text", forms.spellings))
+
+    def best(self, limit: int) -> list[Passage]:
+        return self._passages(islice(distinct(self._ranked), limit))
+
+    def sample(self, size: int) -> list[Passage]:
+        return self._passages(self._rank(self._fair(self._ids, size)))
+
+    def every(self, limit: int | None) -> list[Usage]:
+        """The candidates in their order, then the rest in that of the text, then change logs."""
+        ranked = [item.hit for item in self._ranked]
+        taken = {hit.id for hit in ranked}
+        rest = filter(self._has_term, self._index.hits(n for n in self._ids if n not in taken))
+        hits, logs = [], []
+        for hit in chain(ranked, rest):
+            (logs if hit.history else hits).append(hit)
+            if len(hits) == limit:
+                break
+        return list(map(_usage, (hits + logs)[:limit]))
+
+    def clean(self) -> list[Usage]:
+        """Sentences that can be read alone: the definitions, then a fair sample."""
+        usages = {item: usage for item in self._ranked if (usage := self._alone(item))}
+        leading = list(islice(distinct(usages), _MAX_DEFINITIONS))
+        leading[_LEADING:] = [item for item in leading[_LEADING:] if item.features["defines"]]
+
+        def order(item: Ranked) -> tuple[object, ...]:
+            long = item.hit.sentence.text.count(" ") >= MAX_WORDS
+            return *item.order[:2], "inside" in item.features, long, _shuffled(item.hit.id)
+
+        chosen = distinct([*leading, *sorted(usages.keys() - leading, key=order)])
+        return [usages[item] for item in islice(chosen, MAX_USAGES)]
+
+    @cached_property
+    def _ranked(self) -> list[Ranked]:
+        spellings, search = self._forms.spellings, self._index.search
+        found = [search(any_of(column, spellings)) for column in ("label", "heading")]
+        if len(self._ids) <= 4 * _QUOTA:
+            hits = chain(self._index.hits(self._ids), *(self._fair(ids, _QUOTA) for ids in found))
+        else:
+            articles = ("", *sorted(self._cues.language.articles))
+            subjects = [f"{article} {form}" for article in articles for form in spellings]
+            found += [search(any_of(column, spellings)) for column in ("marks", "defined")]
+            opening = search(any_of("text", subjects, opening=True))
+            likely = list(set(opening).intersection(found[-1]))
+            hits = chain(*(self._fair(ids, _QUOTA) for ids in (*found, likely, opening, self._ids)))
+        return self._rank({hit.id: hit for hit in hits}.values())
+
+    def _rank(self, hits: Iterable[Hit]) -> list[Ranked]:
+        return rank(hits, self._ids, self._forms, self._cues)
+
+    def _fair(self, ids: list[int], size: int) -> Iterator[Hit]:
+        """The same sample of some sentences each time, with change logs only to fill it."""
+        logs, left = [], size
+        for hit in self._index.hits(sorted(ids, key=_shuffled), size):
+            sentence = hit.sentence
+            shown = (sentence.text, sentence.label or "", *hit.headings)
+            if sentence.heading or not any(map(self._forms.pattern.search, shown)):
+                continue
+            if hit.history or hit.foreign:
+                logs.append(hit)
+                continue
+            yield hit
+            if not (left := left - 1):
+                return
+        yield from logs[:left]
+
+    def _has_term(self, hit: Hit) -> bool:
+        return bool(self._forms.pattern.search(hit.sentence.text))
+
+    def _alone(self, item: Ranked) -> Usage | None:
+        """A glossary may set each term as a label or a heading, above `A thing that ...`."""
+        usage, features = _usage(item.hit), item.features
+        if "absent" in features:
+            name = item.hit.sentence.label if features["entry"] else usage.heading
+            if (
+                not name
+                or name.count(" ") >= MAX_LABEL_WORDS
+                or not self._forms.pattern.search(name)
+            ):
+                return None
+            usage = replace(usage, text=f"{name.rstrip(':')}: {usage.text}")
+        return usage if is_clean(usage.text) else None
+
+    def _passages(self, ranked: Iterable[Ranked]) -> list[Passage]:
+        items = list(ranked)
+        wanted = {item.hit.id + step for item in items for step in (-1, 1)}
+        around = {hit.id: hit for hit in self._index.hits(wanted)}
+        return [
+            Passage(
+                item.hit.sentence.text,
+                item.hit.file,
+                item.hit.sentence.line,
+                *(_neighbor(item.hit, around.get(item.hit.id + step)) for step in (-1, 1)),
+                headings=item.hit.headings,
+                label=item.hit.sentence.label,
+                marked=any(name.startswith(("marked", "quoted")) for name in item.features),
+                score=round(item.score, 3),
+                defines=bool(item.features["defines"]) and not item.hit.history,
+            )
+            for item in items
+        ]
+
+
+def _shuffled(number: int) -> int:
+    """A multiplicative hash."""
+    return number * 2654435761 % (1 << 32)
+
+
+def _usage(hit: Hit) -> Usage:
+    heading = hit.headings[-1] if hit.headings else None
+    return Usage(hit.sentence.text, hit.file, hit.sentence.line, heading)
+
+
+def _neighbor(hit: Hit, other: Hit | None) -> str:
+    if other is None or other.section != hit.section or other.sentence.heading:
+        return ""
+    later = max(hit, other)
+    another_entry = later.sentence.label and later.sentence.place == 0
+    return "" if another_entry else other.sentence.text

@@ -1,0 +1,109 @@
+"""Definition patterns: what the words around a term say about its role in a sentence."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from polyseme.corpus.languages import language_of
+
+_NEVER = "(?!)"
+_REACH = 60
+"""Characters before a term that a pattern can see, unless it is to open the sentence."""
+_QUOTES = re.compile(r"""[“„«‹] ?| ?[”»›]|["`*‘]|(?<!\w)'|(?<=\w\w\w\w)'(?!\w)|^'""")
+_QUOTED = re.compile(r"""["“„«‘]([^"“”«»‘’]{1,50})["”“»’]""")
+
+
+def plain(text: str) -> str:
+    """Text as the patterns read it: in lower case, with no quotation marks."""
+    return _QUOTES.sub("", text.lower().replace("’", "'"))
+
+
+@cache
+def cues_of(tag: str) -> Cues:
+    return Cues(tag)
+
+
+class Cues:
+    """The patterns of one language. In one that we do not know, only punctuation speaks."""
+
+    def __init__(self, tag: str) -> None:
+        self.language = language = language_of(tag)
+        tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+        table = tables.get(language.tag, {})
+
+        def cue(*names: str) -> str:
+            return _either(p.strip() for name in names for p in table.get(name, "").split(","))
+
+        a, the, be = _either(language.indefinite), _either(language.definite), cue("is")
+        article, adverb = f"(?:{a}|{the})", r"(?:(?:\w+(?:ly|ment|mente)|just|also|often) )?"
+        called = rf"{cue('called')}{adverb}{article}?"
+        # What may come between a term and its verb: `(PLC)`, `, or tree,` and `of a work`.
+        aside = rf" ?(?:\([^()]*\) ?|, {cue('or', 'called')}[^,]{{1,40}}, )?"
+        qualifier = rf"(?:{cue('of')}(?:[^\s,]+ ){{1,7}}?)?"
+        fact = rf"(?!{adverb}{cue('opinions')})"
+        self._before = _compiled(
+            subject=rf"^(?:(?!{cue('asides')})(?:\S+ ){{0,5}}\S+[,:] |\W+|\w?[\d.]*[.)] )?"
+            rf"(?:{cue('the_term')}{article}?|{cue('each')}?{article}?)$"
+        )
+        self._just_before = _compiled(
+            indefinite=rf"\b{a}$",
+            definite=rf"\b{the}$",
+            named=rf"\b{cue('the_term')}{article}?$",
+            called=rf"\b{called}$",
+            is_called=rf"\b(?:{be}(?:\w+ ){{0,2}}|, (?:\w+ )?|\((?:\w+ )?){called}$",
+            alias=rf"(?:, {cue('or', 'that_is')}|\((?:{cue('or')})?){article}?$",
+        )
+        self._after = _compiled(
+            is_a=rf"{aside}{qualifier}{be}{adverb}{a}{fact}",
+            is_the=rf"{aside}{qualifier}{be}{adverb}{the}{fact}",
+            is_kind=rf"{aside}{be}(?:\S+ ){{0,3}}{cue('kinds')}",
+            are=rf"{aside}are {adverb}{fact}(?!\S+ed |not |\S+ly )(?:\S+ ){{0,2}}\w+s "
+            r"(?:that|which|of|used|such|where|whose|with|for) ",
+            means=rf"{aside}(?:{article}\w+ |{qualifier}){cue('means')}",
+            does=rf"{aside}{adverb}{cue('does')}",
+            be=rf"{aside}{be}",
+            colon=rf"{aside}(?::|[-–—]+) \S",
+            apposition=rf" ?(?:[,(—–]|--) ?(?:{cue('that_is')}|{a})",
+            bracket=r" \((?:[^\s()]+ ){2}",
+            called_after=rf" {cue('called_after')}",
+        )
+        self._sentence = _compiled(pointer=f"^{cue('pointers')}", aside=rf"\b{cue('asides')}")
+        self.leading = re.compile(rf"\W*(?:\w?[\d.]*\d\.? )?{article}?")
+        """The number and the article with which a heading may open."""
+        verb = rf"{be}{adverb}{article}|{cue('means', 'called_after')}|are "
+        self._telling = re.compile(rf" (?:{verb}|(?P<called>{cue('called')}))")
+
+    def around(self, before: str, after: str) -> set[str]:
+        """The names of the patterns that hold for a term between two `plain` texts."""
+        near = before[-_REACH:]
+        return {
+            *(name for name, pattern in self._before if pattern.match(before)),
+            *(name for name, pattern in self._just_before if pattern.search(near)),
+            *(name for name, pattern in self._after if pattern.match(after)),
+        }
+
+    def within(self, sentence: str) -> set[str]:
+        """The names of the patterns that hold for a `plain` sentence as a whole."""
+        return {name for name, pattern in self._sentence if pattern.search(sentence)}
+
+    def defined(self, sentence: str) -> str:
+        """The parts of a sentence where a term that it defines would stand."""
+        text, parts = sentence.lower(), _QUOTED.findall(sentence)
+        for match in self._telling.finditer(text):
+            start, end = match.span()
+            parts.append(
+                text[end : end + 40] if match["called"] else text[max(start - 40, 0) : start]
+            )
+        return " ".join(parts)
+
+
+def _either(phrases: Iterable[str]) -> str:
+    """Any of some phrases, with the space after it."""
+    listed = sorted(filter(None, phrases), key=lambda phrase: (-len(phrase), phrase))
+    return f"(?:(?:{'|'.join(map(re.escape, listed)) or _NEVER})(?:[,:]? |(?<=')|(?=[.)])))"
+
+
+def _compiled(**patterns: str) -> list[tuple[str, re.Pattern[str]]]:
+    return [(name, re.compile(pattern)) for name, pattern in patterns.items()]

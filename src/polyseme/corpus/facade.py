@@ -1,0 +1,95 @@
+"""What is kept of a user's documents: their terms, and the passages that use them."""
+
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Self
+
+from polyseme.corpus.concordance import Concordance, Passage
+from polyseme.corpus.index import FILE, Index
+from polyseme.corpus.languages import language_of
+from polyseme.corpus.migration import is_format_1, migrated
+from polyseme.corpus.vocabulary import Vocabulary
+from polyseme.entries import Usage
+from polyseme.errors import ModelError
+
+
+class Corpus:
+    """Get one from `read_corpus` or `Corpus.load`."""
+
+    def __init__(self, index: Index) -> None:
+        self._index, self._vocabulary = index, Vocabulary(index)
+        self.language = index.language
+        """A BCP 47 tag, or `und`."""
+        self.english = language_of(index.language).tag == "en"
+        self.title = index.title
+        """A short name for the documents, if their titles give one."""
+        self.field = self._vocabulary.field
+        """What the documents are about."""
+        self.size = self._vocabulary.size
+        """Words of prose."""
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str]) -> Self:
+        path = Path(folder, FILE)
+        try:
+            address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+            database = sqlite3.connect(address, uri=True, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise ModelError(f"cannot open {path}; copy or build the model again") from error
+        try:
+            database.execute("PRAGMA trusted_schema = OFF")
+            if not is_format_1(database):
+                return cls(Index(database, str(path)))
+            with closing(database):
+                return cls(migrated(database))
+        except sqlite3.Error as error:
+            raise ModelError(f"{path} is damaged ({error}); copy or build it again") from error
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        partial = Path(folder, f"{FILE}.partial")
+        try:
+            partial.parent.mkdir(parents=True, exist_ok=True)
+            partial.unlink(missing_ok=True)
+            with self._index.lock, closing(sqlite3.connect(partial)) as copy:
+                self._index.database.backup(copy)
+            partial.replace(partial.with_name(FILE))
+        except (OSError, sqlite3.Error) as error:
+            raise ModelError(f"cannot write {Path(folder, FILE)}: {error}") from error
+
+    def terms(self, limit: int | None = None) -> list[str]:
+        """The words and multi-word terms worth defining, the most particular first."""
+        return self._vocabulary.terms(limit)
+
+    def base_form(self, word: str) -> str:
+        """A term as `terms` would list it: `page table` for `Page_Tables`."""
+        return self._vocabulary.base_form(word)
+
+    def count(self, word: str) -> int:
+        """How often a term occurs, plurals included."""
+        return self._vocabulary.count(word)
+
+    def passages(self, word: str, limit: int = 8) -> list[Passage]:
+        """The passages that best say what a term is, in that order, with no near-duplicates."""
+        found = self._concordance(word)
+        return found.best(limit) if found else []
+
+    def sample(self, word: str, size: int = 100) -> list[Passage]:
+        """A fair sample of a term's passages, the same each time."""
+        found = self._concordance(word)
+        return found.sample(size) if found else []
+
+    def concordance(self, word: str, limit: int | None = None) -> list[Usage]:
+        """Every sentence with a term: the most defining first, and change logs last."""
+        found = self._concordance(word)
+        return found.every(limit) if found else []
+
+    def usages(self, word: str) -> list[Usage]:
+        """Short clean sentences with a term: those that say what it is, then a fair sample."""
+        found = self._concordance(word)
+        return found.clean() if found else []
+
+    def _concordance(self, word: str) -> Concordance | None:
+        forms = self._vocabulary.forms(word)
+        return Concordance(self._index, forms) if forms else None

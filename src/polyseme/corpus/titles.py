@@ -1,0 +1,26 @@
+"""A short name for a collection of documents."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+_MAX_WORDS, _MAX_CHARACTERS = 8, 80
+_FRONT_PAGES = ("index", "readme")
+_WORD = re.compile(r"[^\W\d_]{3,}")
+
+
+def common_title(titles: Mapping[str, str]) -> str | None:
+    """From some files' titles: the only one, the front page's, or the word that most share."""
+    paths = {PurePosixPath(name): title for name, title in titles.items()}
+    top = min((len(path.parts) for path in paths), default=0)
+    for path, title in paths.items():
+        front = len(path.parts) == top and path.name.lower().partition(".")[0] in _FRONT_PAGES
+        short = title.count(" ") < _MAX_WORDS and len(title) <= _MAX_CHARACTERS
+        if short and (front or len(paths) == 1):
+            return title
+    openings = Counter(word[0] for title in titles.values() if (word := _WORD.match(title)))
+    for word, count in openings.most_common(1):
+        if count > max(2, len(titles) / 2):
+            return word[:_MAX_CHARACTERS]
+    return None
