@@ -23,9 +23,9 @@ MAX_JUDGES = 100
 @dataclass(frozen=True)
 class SheetSettings:
     people: int = 0
-    """How many people will judge. If no judge is asked for, one person does."""
+    """How many people will judge. If no judge is asked for, one person does. At most 100."""
     models: int = 0
-    """How many models will judge."""
+    """How many models will judge. At most 100."""
     max_rows: int | None = None
     """Split each judge's sheet into files of at most this many rows. A word is never split."""
     seed: int = 0
