@@ -29,11 +29,18 @@ Part = Literal[
     "reading",
     "scoring",
     "corpus",
+    "embedding",
     "lstm",
     "training",
 ]
-_NEEDS = {"atoms": "vectors", "scale": "vectors", "reading": "vectors", "corpus": "corpus"}
-_PACKAGES = "polyseme numpy numba torch transformers spams-bin gensim sacrebleu distributed fastapi"
+_NEEDS = {
+    "atoms": ["vectors"],
+    "scale": ["vectors"],
+    "reading": ["vectors", "gensim_python"],
+    "corpus": ["corpus"],
+    "embedding": ["corpus", "gensim_python"],
+}
+_PACKAGES = "polyseme numpy numba torch transformers spams-bin scipy sacrebleu distributed fastapi"
 
 
 def describe_machine() -> None:
@@ -76,8 +83,9 @@ def main(*parts: Part, run: Annotated[Run | None, cyclopts.Parameter(name="*")] 
     """
     run, parts = run or Run(), parts or get_args(Part)
     for part in parts:
-        if part in _NEEDS and getattr(run, _NEEDS[part]) is None:
-            sys.exit(f"{part} needs --{_NEEDS[part]}; pass that, or name other parts")
+        for need in _NEEDS.get(part, ()):
+            if getattr(run, need) is None:
+                sys.exit(f"{part} needs --{need.replace('_', '-')}; pass that, or name other parts")
     say("# Benchmark" + run.size("", " (--quick: the figures mean nothing)"))
     describe_machine()
     with tempfile.TemporaryDirectory(prefix="polyseme-benchmark-") as scratch:

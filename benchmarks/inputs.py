@@ -3,6 +3,7 @@
 import csv
 import os
 import random
+import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -38,7 +39,9 @@ class Run:
     vectors: ResolvedExistingPath | None = None
     """At least 100,000 real vectors, such as en_core_web_lg, for atoms, scale and reading."""
     corpus: ResolvedExistingDirectory | None = None
-    """A folder of many documents, for corpus."""
+    """A folder of many documents, for corpus and embedding."""
+    gensim_python: Path | None = None
+    """A Python from 3.11 to 3.13 that has gensim, for reading and embedding."""
     model: ResolvedExistingDirectory | None = None
     """The model on whose vocabulary lstm trains. By default the embedded one."""
     seed: int = 0
@@ -56,6 +59,16 @@ class Run:
         path = self.path(name)
         path.write_text("".join(f"{line}\n" for line in lines), "utf-8")
         return path
+
+    def tenth_of_corpus(self) -> Path:
+        """A copy of every tenth file by size."""
+        files = sorted((p.stat().st_size, p) for p in self.corpus.rglob("*") if p.is_file())
+        target = self.path("documents")
+        for _, path in files[4::10]:
+            copy = target / path.relative_to(self.corpus)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, copy)
+        return target
 
     def draw(self, count: int) -> list[str]:
         """Words in a seeded order, one from each of `count` equal bands of frequency."""

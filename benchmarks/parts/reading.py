@@ -1,19 +1,14 @@
 """Reading vectors, beside gensim."""
 
-import hashlib
 from pathlib import Path
 
+from benchmarks.gensim_peer import digest, with_gensim
 from benchmarks.inputs import Run, vector_file
 from benchmarks.measure import Cost, apart, require, timed
 from benchmarks.report import at_least, comparisons, row
-from polyseme.entries import Floats
 from polyseme.vectors import read_vectors
 
 TURNS = 3  # of each side, of which the fastest counts
-
-
-def digest(words: list[str], values: Floats) -> str:
-    return hashlib.sha256(repr(words).encode() + hashlib.sha256(values).digest()).hexdigest()
 
 
 def with_polyseme(path: Path) -> Cost:
@@ -22,20 +17,16 @@ def with_polyseme(path: Path) -> Cost:
     return cost._replace(result=digest(cost.result.words, cost.result.values))
 
 
-def with_gensim(path: Path) -> Cost:
-    from gensim.models import KeyedVectors
-
-    cost = timed(lambda: KeyedVectors.load_word2vec_format(path, binary=path.suffix == ".bin"))
-    return cost._replace(result=digest(cost.result.index_to_key, cost.result.vectors))
-
-
 def main(run: Run) -> None:
     few, usual, many = run.size((10_000, 100_000, 1_000_000), (200, 500, 5000))
     comparisons()
     for count, binary in ((few, False), (usual, False), (usual, True), (many, True)):
         path = vector_file(run, count, binary)
         # On a virtual machine, whoever first touches some memory pays the host for it.
-        turns = [(apart(with_polyseme, path), apart(with_gensim, path)) for _ in range(TURNS)]
+        turns = [
+            (apart(with_polyseme, path), with_gensim(run.gensim_python, "read", path))
+            for _ in range(TURNS)
+        ]
         ours, theirs = (min(side, key=lambda c: c.seconds) for side in zip(*turns, strict=True))
         require(ours.result == theirs.result, f"gensim reads other vectors from {path.name}")
         ratio = theirs.seconds / ours.seconds

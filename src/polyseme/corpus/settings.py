@@ -19,7 +19,9 @@ class CorpusSettings:
     dimensions: int = ranged(
         100, 2, 1000, "The length of the vectors that are trained on the documents."
     )
-    epochs: int = ranged(10, 1, 1000, "Passes over the documents when vectors are trained.")
+    epochs: int = ranged(
+        10, 1, 1000, "Passes over the counts of near words when vectors are trained."
+    )
     min_count: int = ranged(5, 1, math.inf, "A word gets a vector if it occurs this often.")
     min_words: int = ranged(
         200_000,

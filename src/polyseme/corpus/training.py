@@ -1,8 +1,7 @@
 """Word vectors for a corpus's tokens."""
 
-import tempfile
-from array import array
 from collections import Counter
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -25,24 +24,17 @@ def train_vectors(
     frequent = {w: n for w, n in counts.most_common(MAX_VOCABULARY) if n >= settings.min_count}
     if len(frequent) < MIN_VOCABULARY:
         return None
-    from polyseme.corpus.skipgram import BOUNDARY, train_skipgram
+    from polyseme.corpus.cooccurrence import count_cooccurrences, factorize, to_ppmi
     from polyseme.engine.kernels.threads import cores
 
-    id_of = {word: i for i, word in enumerate(frequent)}
-    with tempfile.TemporaryFile() as spool, text.open(encoding="utf-8") as sentences:
-        for sentence in sentences:
-            ids = [id_of[token] for token in sentence.split() if token in id_of]
-            spool.write(array("i", [*ids, BOUNDARY]))
-        spool.flush()
-        values = train_skipgram(
-            np.memmap(spool, np.int32, "r"),
-            np.array(list(frequent.values())),
-            settings.dimensions,
-            settings.epochs,
-            seed,
-            settings.workers or cores(),
-        )
-    return _with_parts(values, frequent)
+    with text.open(encoding="utf-8") as sentences:
+        ppmi = to_ppmi(count_cooccurrences(sentences, {w: i for i, w in enumerate(frequent)}))
+    workers = settings.workers or cores()
+    values = factorize(ppmi, settings.dimensions, settings.epochs, seed, workers)
+    # A word that always stands alone has no context to learn from.
+    has_context = (np.diff(ppmi.indptr) > 0) & values.any(axis=1)
+    learned = dict(compress(frequent.items(), has_context))
+    return _with_parts(values[has_context], learned) if len(learned) >= MIN_VOCABULARY else None
 
 
 def _with_parts(values: Floats, counts: dict[str, int]) -> Vectors:
