@@ -18,7 +18,7 @@ import polyseme
 from polyseme.atoms.exchange import read_atoms
 from polyseme.corpus.documents import read_documents
 from polyseme.dictionary import read_dictionary
-from polyseme.dictionary.table import read_words
+from polyseme.dictionary.word_list import read_words
 from polyseme.evaluate.outputs import read_outputs
 from polyseme.evaluate.study import design, scores
 from polyseme.evaluate.study.reading import read_labels

@@ -15,7 +15,7 @@ import pytest
 from polyseme import InputError
 from polyseme.atoms.exchange import read_atoms
 from polyseme.dictionary import lmf, read_dictionary, workbook
-from polyseme.dictionary.table import read_words
+from polyseme.dictionary.word_list import read_words
 from polyseme.entries import Definition, Entry, Gloss
 from polyseme.evaluate import scores
 from polyseme.files import tables, unpacking

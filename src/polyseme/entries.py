@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from html import escape
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ Status = Literal["machine-written", "accepted", "edited", "added"]
 
 Basis = Literal["quoted", "passages", "general knowledge"]
 """The documents' own wording, a summary of their passages, or the language model's memory."""
+UNSOURCED = "from general knowledge, not from the documents"
+"""How every format that people read marks a definition with that basis."""
+MAX_NUMBER = 1e15
 
 
 @dataclass(frozen=True)
@@ -48,8 +51,25 @@ class Usage:
     heading: str | None = None
     """The nearest heading above it."""
 
+    @property
+    def location(self) -> str:
+        """`guide.md:12`, or as much of it as is known."""
+        return f"{self.file}:{self.line}" if self.file and self.line else self.file or ""
+
+    @property
+    def citation(self) -> str:
+        """`guide.md:12, Pumps`: the location and the heading."""
+        return ", ".join(filter(None, (self.location, self.heading)))
+
+    @classmethod
+    def from_dict(cls, data: object) -> Self:
+        text, line = _member(data, "text", str), _member(data, "line", int, None)
+        return cls(
+            text, _member(data, "file", str, None), line, _member(data, "heading", str, None)
+        )
+
     def __str__(self) -> str:
-        return f'"{self.text}"' + (f" ({self.file}:{self.line})" if self.file else "")
+        return f'"{self.text}"' + (f" ({self.citation})" if self.citation else "")
 
 
 @dataclass(frozen=True)
@@ -113,11 +133,19 @@ class Definition:
         return cls(best.pos, best.text, confidence, *evidence)
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        """One of the `definitions` that `Entry.to_dict` gives."""
-        lists = {name: tuple(data.get(name, ())) for name in ("atoms", "neighbors")}
-        usages = tuple(Usage(**usage) for usage in data.get("usages", ()))
-        return cls(**{**data, **lists, "usages": usages})
+    def from_dict(cls, data: object) -> Self:
+        """One of the `definitions` that `Entry.to_dict` gives. Only its text is required."""
+        return cls(
+            text=_member(data, "text", str),
+            pos=_member(data, "pos", str, None),
+            confidence=_number(data, "confidence"),
+            atoms=_items(data, "atoms", int),
+            weight=_number(data, "weight"),
+            neighbors=_items(data, "neighbors", str),
+            usages=tuple(map(Usage.from_dict, _items(data, "usages", dict))),
+            status=_choice(data, "status", Status) or "machine-written",
+            basis=_choice(data, "basis", Basis),
+        )
 
 
 @dataclass(frozen=True)
@@ -141,24 +169,36 @@ class Entry:
         return asdict(self)
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> Self:
-        """The inverse of `to_dict`, also by way of JSON."""
-        definitions = tuple(map(Definition.from_dict, data["definitions"]))
-        lists = {name: tuple(data.get(name, ())) for name in ("variants", "abbreviations")}
-        usages = tuple(Usage(**usage) for usage in data.get("usages", ()))
-        base_form, note = data.get("base_form"), data.get("note")
-        return cls(data["word"], definitions, base_form, **lists, note=note, usages=usages)
+    def from_dict(cls, data: object) -> Self:
+        """The inverse of `to_dict`, also by way of JSON. A ValueError names what is wrong."""
+        return cls(
+            word=_member(data, "word", str | None),
+            definitions=tuple(
+                map(Definition.from_dict, _member(data, "definitions", list | tuple))
+            ),
+            base_form=_member(data, "base_form", str, None),
+            variants=_items(data, "variants", str),
+            abbreviations=_items(data, "abbreviations", str),
+            note=_member(data, "note", str, None),
+            usages=tuple(map(Usage.from_dict, _items(data, "usages", dict))),
+        )
 
     @property
     def _title(self) -> str:
         title = self.word or "(vector)"
-        return f"{title} (a form of {self.base_form})" if self.base_form else title
+        if self.abbreviations:
+            title += f" ({', '.join(self.abbreviations)})"
+        if self.base_form:
+            title += f" (a form of {self.base_form})"
+        return f"{title}; also {', '.join(self.variants)}" if self.variants else title
 
     def __str__(self) -> str:
         lines = [self._title]
         for number, definition in enumerate(self.definitions, 1):
             pos = f"({definition.pos}) " if definition.pos else ""
             lines.append(f"{number:3}. {pos}{definition.text}  [{definition.confidence:.2f}]")
+            if definition.basis == "general knowledge":
+                lines.append(f"     {UNSOURCED}")
             if definition.neighbors:
                 lines.append(f"     near: {', '.join(definition.neighbors)}")
             lines += [f"     {usage}" for usage in definition.usages]
@@ -171,8 +211,43 @@ class Entry:
         items = "".join(
             f"<li><i>{escape(item.pos or '')}</i> {escape(item.text)} "
             f"<small>[{item.confidence:.2f}]<br>{escape(', '.join(item.neighbors))}"
+            + (f"<br>{UNSOURCED}" if item.basis == "general knowledge" else "")
             + "".join(f"<br>{escape(str(usage))}" for usage in item.usages)
             + "</small></li>"
             for item in self.definitions
         )
-        return f"<b>{escape(self._title)}</b><ol>{items}</ol>"
+        withheld = "".join(
+            f"<p>{escape(str(line))}</p>" for line in (self.note, *self.usages) if line
+        )
+        return f"<b>{escape(self._title)}</b><ol>{items}</ol>{withheld}"
+
+
+def _member(data: object, name: str, kind: Any, default: Any = ...) -> Any:
+    """A member of a JSON object. With no default it is required."""
+    if not isinstance(data, Mapping):
+        raise ValueError(f"expected an object with {name!r}")
+    if data.get(name) is None and default is not ...:
+        return default
+    if name not in data or not isinstance(data[name], kind):
+        raise ValueError(f"{name!r} is missing or of the wrong type")
+    return data[name]
+
+
+def _items(data: object, name: str, kind: type) -> tuple[Any, ...]:
+    items = tuple(_member(data, name, list | tuple, ()))
+    if not all(isinstance(item, kind) and not isinstance(item, bool) for item in items):
+        raise ValueError(f"{name!r} has an item of the wrong type")
+    return items
+
+
+def _number(data: object, name: str) -> float:
+    value = _member(data, name, int | float, 0.0)
+    if not abs(value) <= MAX_NUMBER:
+        raise ValueError(f"{name!r} is not a finite number of up to {MAX_NUMBER:.0e}")
+    return float(value)
+
+
+def _choice(data: object, name: str, literal: Any) -> Any:
+    if (value := _member(data, name, str, None)) not in (None, *get_args(literal)):
+        raise ValueError(f"{name!r} is not one of {', '.join(get_args(literal))}")
+    return value

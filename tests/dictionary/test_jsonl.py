@@ -58,6 +58,9 @@ def test_wiktextract():
         {"glosses": ["plural of y"]},
         {"glosses": ["comparative form of y"], "form_of": [{"word": "y"}]},
         {"glosses": ["Old spelling of y"], "tags": ["alt-of"]},
+        {"glosses": ["Synonym of big."]},
+        {"glosses": ["Obsolete synonym of big (“of great size”)"]},
+        {"glosses": ["Alternative spelling of y"]},
         {"tags": ["no-gloss"]},
         {},
     ]
@@ -68,6 +71,22 @@ def test_wiktextract():
             concept="Q1",
         )
     ]
+
+
+@pytest.mark.parametrize(
+    ("label", "topics", "field"),
+    [
+        ("(music)", "entertainment lifestyle music", "music"),
+        ("(transitive, chiefly Card games, law)", "card-games games law", "card-games"),
+        ("(computing theory)", "computing computing-theory sciences", "computing-theory"),
+        ("(slang) Of music:", "entertainment music", None),
+        ("", "law", "law"),
+    ],
+)
+def test_the_field_is_the_topic_that_the_label_names(label, topics, field):
+    text = "A synonym of a taxon."
+    sense = {"glosses": [text], "raw_glosses": [f"{label} {text}"], "topics": topics.split()}
+    assert [gloss.field for gloss in read(entry("note", sense))] == [field]
 
 
 def test_languages_are_not_mixed(caplog):

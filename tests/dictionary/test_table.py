@@ -1,10 +1,13 @@
 import io
 import sys
 
+import openpyxl
 import pytest
 
 from polyseme.dictionary import read_dictionary
-from polyseme.dictionary.table import part_of_speech, read_glosses, read_words
+from polyseme.dictionary.pos import part_of_speech
+from polyseme.dictionary.table import read_glosses
+from polyseme.dictionary.word_list import read_words
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
 
@@ -43,6 +46,8 @@ def test_layouts_of_word_and_definition(write, content):
         "Term,Part of speech,Meaning\nbat,Noun,a club\nbat,v. t.,hit a ball\nof,,belonging to\n",
         "bat\tn.\ta club\nbat\tVERB\thit a ball\nof\tprep.\tbelonging to\n",
         "bat\ta club\tn\nbat\thit a ball\tv\nof\tbelonging to\n",
+        "bat\tn. pl.\tweb\ta club\nbat\tv. t. & i.\tweb\thit a ball\nof\t\tweb\tbelonging to\n",
+        "sep=|\nword|pos|text\nbat|n. sing. & pl.|a club\nbat|v|hit a ball\nof||belonging to\n",
         "bat\tn\twordnet\ta club\nbat\tv\tgcide\thit a ball\nof\t\tgcide\tbelonging to\n",
     ],
 )
@@ -132,6 +137,9 @@ def test_what_is_no_word_list(write, monkeypatch, content, message):
     [
         '"bat"\n"Paris, Texas"\n',
         'Word,\nbat,\n"Paris, Texas",\n',
+        'sep=,\r\nword\r\nbat\r\n"Paris, Texas"\r\n',
+        '\ufeff"sep=;"\nbat\nParis, Texas\n',
+        'My list\n2nd draft\n\nTerm\nbat\n"Paris, Texas"\n',
         "My list\n\nNo.;Term\n1;bat\n2;Paris, Texas\n",
     ],
 )
@@ -142,7 +150,9 @@ def test_a_list_saved_by_a_spreadsheet(write, content):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("My list\n\nTerm\nbat\n", "line 3: 'Term' could be a header below a title"),
+        ("My list\nTerm\nbat\n", "line 2: 'Term' could be a header below a title"),
+        ("mole\n\nword\nbat\n", "line 3: 'word' could be a header"),
+        ("Paris\n\nword\n\nbat\n", "line 3: 'word' could be a header"),
         ("bat\nword\nmole\n", "line 2: 'word' could be a header"),
         ("bat,9\nname,5\nmole,2\n", "line 2: 'name' could be a header"),
         ("word\nbat\nTotal\n", "line 3: 'Total' could be the table's sum"),
@@ -178,3 +188,23 @@ def test_a_closing_sum_is_no_gloss(write):
 def test_a_plain_list_keeps_its_commas_and_has_no_header(tmp_path):
     (tmp_path / "words.txt").write_text("word\nParis, Texas\n")
     assert read_words(tmp_path / "words.txt") == ["word", "Paris, Texas"]
+
+
+def test_a_list_as_a_workbook_or_json_lines(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["term", "count", "example"], ["C#", 3, "Use C#."], [404, 2, "A 404."]):
+        book.active.append(row)
+    book.save(tmp_path / "terms.xlsx")
+    (tmp_path / "terms").write_text('{"term": "C#", "count": 3}\n\n{"word": "404"}\n')
+    assert read_words(tmp_path / "terms.xlsx") == read_words(tmp_path / "terms") == ["C#", "404"]
+    book.create_sheet().append(["notes"])
+    book.save(tmp_path / "terms.xlsx")
+    (tmp_path / "terms").write_text('{"count": 3}')
+    for name, message in (("terms.xlsx", "2 filled"), ("terms", "no word"), ("a.xlsx", "the path")):
+        with pytest.raises(InputError, match=message):
+            read_words(tmp_path / name)
+
+
+def test_an_empty_list_gets_a_message(command, write):
+    result = command("define", "--input", write("word\n\n"))
+    assert (result.status, "no word to define in" in result.err) == (2, True)

@@ -14,7 +14,7 @@ from polyseme.corpus.settings import CorpusSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.splits import split
-from polyseme.dictionary.table import read_words
+from polyseme.dictionary.word_list import read_words
 from polyseme.progress import log
 from polyseme.store import storage
 from polyseme.training import train_model

@@ -8,7 +8,7 @@ from cyclopts import App, Parameter
 import polyseme
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.dictionary import read_dictionary
-from polyseme.dictionary.table import read_words
+from polyseme.dictionary.word_list import read_words
 from polyseme.errors import InputError, require_extra
 from polyseme.files.writing import why_unwritable
 from polyseme.paper.systems import SYSTEMS

@@ -12,7 +12,7 @@ from cyclopts import Parameter
 import polyseme
 from polyseme.cli.output import report, show
 from polyseme.dictionary import read_dictionary
-from polyseme.dictionary.table import read_words
+from polyseme.dictionary.word_list import read_words
 from polyseme.entries import Entry
 from polyseme.errors import InputError, UnknownWordError
 from polyseme.export import Format, format_of
@@ -192,7 +192,10 @@ def gaps(
 def _gather(words: tuple[str, ...], file: str | None) -> list[str]:
     if not words and file is None:
         raise InputError("no word given; name some words, or pass --input FILE")
-    return [*words, *([] if file is None else read_words(file))]
+    if wanted := [*words, *([] if file is None else read_words(file))]:
+        return wanted
+    source = "standard input" if file == "-" else file
+    raise InputError(f"there is no word to define in {source}; put one on each line")
 
 
 def _print_json(value: object) -> None:

@@ -11,7 +11,7 @@ from polyseme.entries import Gloss
 from polyseme.text.words import folded
 
 type Source = str | Path
-"""A WordNet folder, a table, a workbook, JSON Lines, WN-LMF, a review, or `wn:` and a lexicon."""
+"""A WordNet folder, a table, a workbook, JSON Lines, WN-LMF, TBX, a review, or `wn:LEXICON`."""
 
 
 def read_dictionary(

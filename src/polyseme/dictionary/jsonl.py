@@ -1,14 +1,18 @@
 """JSON Lines: a gloss on each line, polyseme's own entries, or Wiktextract's."""
 
+import io
 import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import IO, Any
 
-from polyseme.dictionary.table import name_columns, to_glosses
+from polyseme.dictionary.columns import name_columns
+from polyseme.dictionary.pos import part_of_speech
+from polyseme.dictionary.table import to_glosses
 from polyseme.dictionary.wiktextract import is_wiktextract, read_wiktextract
-from polyseme.entries import Gloss
+from polyseme.entries import Entry, Gloss
 from polyseme.errors import InputError
 from polyseme.files.tables import Record, Row
 
@@ -32,6 +36,21 @@ def read_jsonl(file: IO[bytes], source: str) -> list[Gloss]:
     if is_wiktextract(first[1]):
         return read_wiktextract(lines, source)
     return to_glosses(list(_records(lines, source)), source)
+
+
+def read_entries(
+    text: str, source: str, remedy: str
+) -> Iterator[tuple[int, Entry, dict[str, Any]]]:
+    """What `define --format jsonl` wrote: each line's number, entry and whole object."""
+    for number, data in read_objects(io.BytesIO(text.encode()), source):
+        try:
+            entry = Entry.from_dict(data)
+            if any(atom < 0 for definition in entry.definitions for atom in definition.atoms):
+                raise ValueError("'atoms' has an item below 0")
+        except ValueError as fault:
+            raise InputError(f"{source}, line {number}: {fault}; {remedy}") from None
+        definitions = (replace(d, pos=part_of_speech(d.pos or "")) for d in entry.definitions)
+        yield number, replace(entry, definitions=tuple(definitions)), data
 
 
 def read_objects(file: IO[bytes], source: str) -> Iterator[tuple[int, dict[str, Any]]]:

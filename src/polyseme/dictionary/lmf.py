@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, get_args
 
-from polyseme.dictionary.table import part_of_speech, tidy, tidy_all
+from polyseme.dictionary.pos import part_of_speech
 from polyseme.dictionary.wordnet import split_wordings
+from polyseme.dictionary.xml import read_elements, text_of
 from polyseme.entries import Gloss, Status
 from polyseme.errors import InputError, require_extra
+from polyseme.text.words import tidy, tidy_all
 
 MAX_RELATED = 1000
 """The words of a synset and of its broader ones. Each of its glosses lists them all."""
@@ -46,7 +48,7 @@ def read_lmf(file: IO[bytes], source: str) -> list[Gloss]:
     """A gloss for each sense, and for each part of its definition between semicolons."""
     senses: list[_Sense] = []
     synsets: defaultdict[str, _Synset] = defaultdict(_Synset)
-    for element in _elements(file, source):
+    for element in read_elements(file, source, ("LexicalEntry", "Synset")):
         try:
             if element.tag == "Synset":
                 synsets[element.attrib["id"]] = _synset(element)
@@ -89,37 +91,6 @@ def read_lexicon(specifier: str) -> list[Gloss]:
         raise InputError(f"wn cannot read {specifier} ({cause}); pass its WN-LMF file") from None
 
 
-def _elements(file: IO[bytes], source: str) -> Iterator[Any]:
-    """Each entry and synset, which is emptied once the caller has read it."""
-    from lxml import etree
-
-    events = etree.iterparse(
-        file, ("start", "end"), resolve_entities=False, load_dtd=False, no_network=True
-    )
-    try:
-        _check_root(next(events)[1], source)
-        for event, element in events:
-            if event == "end" and element.tag in ("LexicalEntry", "Synset"):
-                yield element
-                element.clear()
-    except etree.XMLSyntaxError as error:
-        raise InputError(
-            f"{source} is not whole, well-formed XML ({tidy(error.msg)}); "
-            "mend it, or fetch it again"
-        ) from None
-
-
-def _check_root(root: Any, source: str) -> None:
-    if root.tag != "LexicalResource":
-        raise InputError(
-            f"{source} is <{root.tag.rpartition('}')[2]}> XML, not WN-LMF; "
-            "pass a WN-LMF file, or word and definition as CSV"
-        )
-    declarations = root.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():
-        raise InputError(f"{source} declares XML entities; write their text in their place")
-
-
 def _senses(entry: Any) -> list[_Sense]:
     lemma = entry.findall("Lemma")[0].attrib
     word, pos = tidy(lemma["writtenForm"]), part_of_speech(lemma.get("partOfSpeech", ""))
@@ -132,7 +103,7 @@ def _senses(entry: Any) -> list[_Sense]:
             pos=pos,
             synset=sense.attrib["synset"],
             examples=_examples(sense),
-            count=sum(int(_text(count)) for count in sense.iterchildren("Count")),
+            count=sum(int(text_of(count)) for count in sense.iterchildren("Count")),
             subject=subject,
         )
         for sense in entry.iterchildren("Sense")
@@ -143,7 +114,7 @@ def _synset(synset: Any) -> _Synset:
     texts = []
     for definition in synset.iterchildren("Definition"):
         ours = definition.get("status") in get_args(Status)  # one wording, whatever its marks
-        texts += [_text(definition)] if ours else split_wordings(_text(definition))
+        texts += [text_of(definition)] if ours else split_wordings(text_of(definition))
     links = [(r.get("relType"), r.attrib["target"]) for r in synset.iterchildren("SynsetRelation")]
     return _Synset(
         texts=tidy_all(texts),
@@ -154,12 +125,8 @@ def _synset(synset: Any) -> _Synset:
     )
 
 
-def _text(element: Any) -> str:
-    return tidy("".join(element.itertext()))
-
-
 def _examples(element: Any) -> tuple[str, ...]:
-    texts = map(_text, element.iterchildren("Example"))
+    texts = map(text_of, element.iterchildren("Example"))
     return tidy_all(re.sub(r'^"([^"]*)"$', r"\1", text) for text in texts)
 
 

@@ -5,14 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from polyseme.dictionary.table import part_of_speech, tidy, tidy_all
+from polyseme.dictionary.pos import part_of_speech
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
 from polyseme.progress import log
+from polyseme.text.words import tidy, tidy_all
 
 _ENGLISH = "en"
 _STUB_TAGS = {"form-of", "alt-of", "no-gloss"}
 _STUB = re.compile(r"inflection of |(?:plural|past tense|\w+ participle) of \S+$", re.IGNORECASE)
+_POINTER = re.compile(
+    r"(?!(?:an?|the) )(?:[\w-]+ ){0,2}(?:synonym|spelling|misspelling) of |alternative form of ",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"\(([^)]*)\)")
 
 
 def is_wiktextract(data: Mapping[str, Any]) -> bool:
@@ -65,10 +71,24 @@ def _glosses(entry: Mapping[str, Any]) -> Iterator[Gloss]:
             text=path[-1],
             pos=pos,
             examples=tidy_all(example.get("text", "") for example in _listed(sense, "examples")),
-            field=next(iter(tidy_all(_listed(sense, "topics"))), None),
+            field=_topic(sense),
             related=tidy_all(link.get("word", "") for link in links),
             concept=next(iter(tidy_all(_listed(sense, "wikidata"))), None),
         )
+
+
+def _topic(sense: Mapping[str, Any]) -> str | None:
+    """The topic that the sense's label names. The list is sorted, and has every broader one too."""
+    topics = tidy_all(_listed(sense, "topics"))
+    for gloss in reversed(_listed(sense, "raw_glosses")):
+        label = f" {_words(found[1])} " if (found := _LABEL.match(gloss)) else ""
+        if named := [topic for topic in topics if f" {_words(topic)} " in label]:
+            return min(named, key=lambda topic: (label.index(f" {_words(topic)} "), -len(topic)))
+    return topics[0] if len(topics) == 1 else None
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text.casefold()))
 
 
 def _listed(sense: Mapping[str, Any], key: str) -> list[Any]:
@@ -77,6 +97,7 @@ def _listed(sense: Mapping[str, Any], key: str) -> list[Any]:
 
 
 def _is_stub(sense: Mapping[str, Any], path: tuple[str, ...]) -> bool:
-    """Whether a sense only points to another spelling or form of the word."""
+    """Whether a sense only points to another word, spelling or form."""
     tagged = not _STUB_TAGS.isdisjoint(_listed(sense, "tags"))
-    return bool(tagged or sense.get("form_of") or sense.get("alt_of") or _STUB.match(path[0]))
+    worded = _STUB.match(path[0]) or _POINTER.match(path[-1])
+    return bool(tagged or worded or sense.get("form_of") or sense.get("alt_of"))

@@ -4,13 +4,15 @@ import warnings
 from collections.abc import Iterator
 from typing import IO, Any
 
-from polyseme.dictionary.table import find_header, to_glosses, to_records
+from polyseme.dictionary.columns import ALIASES, REQUIRED
+from polyseme.dictionary.table import to_glosses, to_records
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
-from polyseme.files.tables import MAX_TEXT_BYTES, Row
+from polyseme.files.tables import MAX_TEXT_BYTES, Row, find_header
 from polyseme.files.unpacking import check_zip
 from polyseme.progress import log
 
+SUFFIXES = {".xlsx", ".xlsm"}
 MAX_ROWS = 1 << 20  # Excel's own limit
 MAX_COLUMNS = 256
 """Further columns are not read: formatting alone can stretch every row to 16,384 cells."""
@@ -18,11 +20,10 @@ MAX_COLUMNS = 256
 
 def read_workbook(file: IO[bytes], source: str) -> list[Gloss]:
     """The glosses on every visible sheet with a header, or else on the first that is filled."""
-    sheets = {title: rows for title, rows in _sheets(file, source).items() if rows}
+    sheets = read_sheets(file, source)
     if not sheets:
         raise InputError(f"{source} has no filled sheet; give each row a word and a definition")
-    headed = {title: at for title, rows in sheets.items() if (at := find_header(rows)) is not None}
-    chosen = [title for title, at in headed.items() if sheets[title][at + 1 :]] or [*sheets][:1]
+    chosen = [title for title, rows in sheets.items() if _has_body(rows)] or [*sheets][:1]
     if others := [title for title in sheets if title not in chosen]:
         log.warning(
             f"{source}: sheets skipped for having no rows under the headers word and definition: "
@@ -35,14 +36,16 @@ def read_workbook(file: IO[bytes], source: str) -> list[Gloss]:
     return glosses
 
 
-def _sheets(file: IO[bytes], source: str) -> dict[str, list[Row]]:
+def read_sheets(file: IO[bytes], source: str) -> dict[str, list[Row]]:
+    """The rows of each sheet that is visible and not empty."""
     import openpyxl
 
     try:
         check_zip(file, source, MAX_TEXT_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles and rules that it drops
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-            return {s.title: list(_rows(s)) for s in book.worksheets if s.sheet_state == "visible"}
+            visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            return {sheet.title: rows for sheet in visible if (rows := list(_rows(sheet)))}
     except InputError, MemoryError:
         raise
     except Exception as error:  # the zip, the XML parser and openpyxl's own checks share no base
@@ -50,6 +53,11 @@ def _sheets(file: IO[bytes], source: str) -> dict[str, list[Row]]:
             f"{source} is not a whole .xlsx workbook, or has a password; "
             "open it and save it again as .xlsx or CSV"
         ) from error
+
+
+def _has_body(rows: list[Row]) -> bool:
+    header = find_header(rows, REQUIRED, ALIASES)
+    return header is not None and header + 1 < len(rows)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

@@ -19,6 +19,7 @@ HEADER_DEPTH = 20
 """A header is looked for among this many of the first rows that are not empty."""
 
 _SAMPLE_SIZE = 1 << 16
+_SEP_LINE = re.compile(r'"?sep=([,;|\t])"?[,;\t]*(?=\n|$)', re.IGNORECASE)  # Excel's convention
 # Text that already opens with apostrophes gets one more, so that reading always takes one off.
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
@@ -29,6 +30,11 @@ class Row:
     """The line of the file on which the row starts, from 1."""
     cells: tuple[str, ...]
     """Without surrounding space."""
+
+    @property
+    def filled(self) -> int:
+        """How many cells are not empty."""
+        return sum(map(bool, self.cells))
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,10 @@ def read_rows(path: Path) -> list[Row]:
 
 def parse_table(text: str, path: Path) -> tuple[list[Row], str]:
     """The rows in a file's text, and its separator."""
-    separator = _separator(text[:_SAMPLE_SIZE])
+    if stated := _SEP_LINE.match(text):
+        separator, text = stated[1], text[stated.end() :]  # its line end stays, for the numbering
+    else:
+        separator = _separator(text[:_SAMPLE_SIZE])
     quoted = separator != "\t" or _quotes_are_syntax(text)
     return list(_parse(text, separator, path, quoted=quoted)), separator
 
@@ -87,29 +96,43 @@ def column_name(header: str) -> str:
     return re.sub(r"[\s_-]+", "_", header.casefold())
 
 
+def header_cells(row: Row, name: str, aliases: Mapping[str, str] | None = None) -> list[str]:
+    """The cells of a row that could head a column. Its own name outranks its `aliases`."""
+    exact = [cell for cell in row.cells if column_name(cell) == name]
+    return exact or [c for c in row.cells if aliases and aliases.get(column_name(c)) == name]
+
+
+def find_header(
+    rows: Sequence[Row], required: Collection[str], aliases: Mapping[str, str] | None = None
+) -> int | None:
+    """The index of the first row that names every required column.
+
+    Names are given in lower case with underscores, and match headers such as `Senses total`.
+    `aliases` maps further headers to names.
+    """
+    for index, row in enumerate(rows[:HEADER_DEPTH]):
+        if all(header_cells(row, name, aliases) for name in required):
+            return index
+    return None
+
+
 def find_records(
     rows: Sequence[Row],
     required: Collection[str],
     optional: Collection[str] = (),
     aliases: Mapping[str, str] | None = None,
 ) -> list[Record] | None:
-    """The rows below the first one that names every required column; None if no row does.
-
-    Names are given in lower case with underscores, and match headers such as `Senses total`.
-    `aliases` maps further headers to names. A repeat of the header is skipped.
-    """
-    for index, header in enumerate(rows[:HEADER_DEPTH]):
-        spelled = [column_name(cell) for cell in header.cells]
-        names = [(aliases or {}).get(name, name) for name in spelled]
-        if all(name in names for name in required):
-            places = {
-                name: (spelled if name in spelled else names).index(name)
-                for name in (*required, *optional)
-                if name in names
-            }
-            body = (row for row in rows[index + 1 :] if row.cells != header.cells)
-            return [_record(row, places, len(names)) for row in body]
-    return None
+    """The rows below the header, without its repeats; None if there is no header."""
+    if (index := find_header(rows, required, aliases)) is None:
+        return None
+    header = rows[index]
+    places = {
+        name: header.cells.index(cells[0])
+        for name in (*required, *optional)
+        if (cells := header_cells(header, name, aliases))
+    }
+    body = (row for row in rows[index + 1 :] if row.cells != header.cells)
+    return [_record(row, places, len(header.cells)) for row in body]
 
 
 def read_records(

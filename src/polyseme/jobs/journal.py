@@ -33,7 +33,7 @@ def journal_of(
         yield journal
         journal.discard()
     finally:
-        journal.tidy()
+        journal.clean_up()
         lock.release()
 
 
@@ -114,7 +114,7 @@ class Journal:
         for name in (_LINES, _PLACED):
             (self._folder / name).unlink()
 
-    def tidy(self) -> None:
+    def clean_up(self) -> None:
         """Remove a draft, which may have filled the disk, and the folder if it holds no work."""
         with suppress(OSError):
             (self._folder / _DRAFT).unlink(missing_ok=True)

@@ -7,13 +7,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Self
 
-from polyseme.entries import PARTS_OF_SPEECH, Definition, Entry
+from polyseme.entries import PARTS_OF_SPEECH, Definition, Entry, Usage
 from polyseme.errors import InputError
 from polyseme.review.database import transaction
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.review.records import Action, Change, Item, Listed, Reviewed, Scope, State, spaced
-from polyseme.text.words import clean
+from polyseme.text.words import tidy
 
 MAX_WORDS = 20_000
 MAX_TEXT = 2_000  # characters
@@ -42,6 +43,15 @@ class Drafted:
     base_form: str | None = None
     nearest: str | None = None
     problem: str | None = None
+    variants: tuple[str, ...] = ()
+    abbreviations: tuple[str, ...] = ()
+    usages: tuple[Usage, ...] = ()
+    """The best passages of a word that has no draft."""
+
+    @classmethod
+    def of(cls, entry: Entry, nearest: str | None = None) -> Self:
+        details = entry.note, entry.variants, entry.abbreviations, entry.usages
+        return cls(entry.word or "", entry.definitions, entry.base_form, nearest, *details)
 
 
 class Store:
@@ -274,7 +284,7 @@ def _outcome(item: Item, action: Action, pos: str | None, text: str) -> tuple[st
 
 
 def _wording(pos: str | None, text: str) -> tuple[str | None, str]:
-    text = _tidy(text)
+    text = tidy(text)
     if not 0 < len(text) <= MAX_TEXT:
         raise InputError(f"write a definition of 1 to {MAX_TEXT:,} characters")
     if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
@@ -285,8 +295,4 @@ def _wording(pos: str | None, text: str) -> tuple[str | None, str]:
 
 
 def _spelling(word: str) -> str:
-    return spaced(_tidy(word))
-
-
-def _tidy(text: str) -> str:
-    return clean(" ".join(text.split()))
+    return spaced(tidy(word))

@@ -85,7 +85,7 @@ def recall(keys: Sequence[str]) -> list[Entry | None]:
     with _forgiving(), _connected() as database:
         for place, key in enumerate(keys):
             for (packed,) in database.execute("SELECT entry FROM entries WHERE key = ?", (key,)):
-                with suppress(zlib.error, TypeError):  # zlib's checksum finds a damaged entry
+                with suppress(zlib.error, TypeError, ValueError):  # a damaged entry
                     found[place] = Entry.from_dict(json.loads(zlib.decompress(packed)))
     return found
 

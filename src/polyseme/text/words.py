@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 _TOKEN = re.compile(r"[^\s!-&(-,./:-@\[-^`{-~]+|\S")  # runs of anything but ASCII punctuation
@@ -24,6 +25,16 @@ FUNCTION_WORDS = frozenset(
 def clean(word: str) -> str:
     """A word with composed accents and no surrounding space."""
     return unicodedata.normalize("NFC", word.strip())
+
+
+def tidy(text: str) -> str:
+    """Text on one line, with single spaces and composed accents."""
+    return clean(" ".join(text.split()))
+
+
+def tidy_all(texts: Iterable[str]) -> tuple[str, ...]:
+    """The distinct tidied texts that are not blank, in their order."""
+    return tuple(dict.fromkeys(filter(None, map(tidy, texts))))
 
 
 def folded(word: str) -> str:

@@ -1,32 +1,23 @@
-"""Reading what is loaded into a review: a list of words, or the JSON Lines of `gaps`."""
+"""Loading a review from a list of words, or from the JSON Lines of `define` or `gaps`."""
 
 import re
 import tempfile
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
-from polyseme.dictionary.table import MAX_WORD_LENGTH, part_of_speech, read_words, tidy
-from polyseme.entries import Definition
+from polyseme.dictionary.jsonl import read_entries
+from polyseme.dictionary.word_list import MAX_WORD_LENGTH, read_words
+from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.export.glossary import printable
 from polyseme.files.tables import read_text
 from polyseme.review.store import Drafted, Store
+from polyseme.text.words import tidy
 
 _NAME = "the list"
 _GAPS = "gaps --format jsonl"
-
-
-@dataclass(frozen=True)
-class _Line:
-    word: str
-    definitions: tuple[Definition, ...]
-    base_form: str | None = None
-    nearest: str | None = None
-
-
-_LINE = TypeAdapter(_Line)
 
 
 def load_list(store: Store, data: bytes, table: bool = False) -> int:
@@ -43,8 +34,8 @@ def load_list(store: Store, data: bytes, table: bool = False) -> int:
         except OSError as error:
             raise InputError(f"cannot take in the list: {error.strerror}; try again") from None
     if is_json:
-        lines = enumerate(text.split("\n"), 1)
-        return store.add_drafts([_drafted(line, number) for number, line in lines if line.strip()])
+        lines = read_entries(text, _NAME, f"load a file from define or {_GAPS}")
+        return store.add_drafts([_drafted(*line) for line in lines])
     if "(gap score " in text:
         raise InputError(f"{_NAME} is the text that gaps prints; load that of {_GAPS}")
     if not words:
@@ -52,23 +43,15 @@ def load_list(store: Store, data: bytes, table: bool = False) -> int:
     return store.add_words(words)
 
 
-def _drafted(text: str, number: int) -> Drafted:
+def _drafted(number: int, entry: Entry, data: Mapping[str, Any]) -> Drafted:
     place = f"{_NAME}, line {number}"
-    try:
-        line = _LINE.validate_json(text)
-    except ValidationError as error:
-        first = error.errors()[0]
-        fault = " ".join([*map(str, first["loc"]), first["msg"].lower()])
-        raise InputError(f"{place}: {fault}; load a file from {_GAPS}") from None
-    if not 0 < len(tidy(line.word)) <= MAX_WORD_LENGTH:
+    if not 0 < len(tidy(entry.word or "")) <= MAX_WORD_LENGTH:
         raise InputError(f"{place}: give a word of 1 to {MAX_WORD_LENGTH} characters")
-    for draft in line.definitions:
+    for draft in entry.definitions:
         if draft.status != "machine-written":
             raise InputError(f"{place}: this has been reviewed; load only machine-written drafts")
-        if not (draft.text.strip() and 0 <= draft.confidence <= 1 and abs(draft.weight) < 1e6):
+        if not (draft.text.strip() and 0 <= draft.confidence <= 1):
             raise InputError(f"{place}: a draft needs a text, and a confidence from 0 to 1")
-    drafts = [
-        replace(draft, text=tidy(printable(draft.text)), pos=part_of_speech(draft.pos or ""))
-        for draft in line.definitions
-    ]
-    return Drafted(line.word, drafts, line.base_form, line.nearest)
+    drafts = tuple(replace(d, text=tidy(printable(d.text))) for d in entry.definitions)
+    nearest = data["nearest"] if isinstance(data.get("nearest"), str) else None
+    return Drafted.of(replace(entry, definitions=drafts), nearest)

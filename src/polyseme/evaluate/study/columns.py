@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from dataclasses import astuple, fields
 from pathlib import Path
 
+from polyseme.entries import MAX_NUMBER
 from polyseme.errors import InputError
-from polyseme.evaluate.outputs import MAX_NUMBER
 from polyseme.evaluate.study.labels import ERROR_TYPES, WRONG, Labels, Output, Verdict
 from polyseme.evaluate.study.wording import split_pos
 from polyseme.files.tables import Cell, Record, read_records, write_table

@@ -3,7 +3,7 @@
 import re
 
 from polyseme.entries import PARTS_OF_SPEECH
-from polyseme.text.words import clean
+from polyseme.text.words import tidy
 
 _SHOWN = re.compile(rf"\(({'|'.join(PARTS_OF_SPEECH)})\) (.*)", re.DOTALL)
 _TOKEN_GAPS = re.compile(r" (?=[,.;:!?)]|'s\b|n't\b|' |'$)|(?<=\() ")
@@ -26,7 +26,7 @@ _OPENINGS = (
 
 def shown(text: str, pos: str | None) -> str:
     """`To make a high - pitched sound .` becomes `(verb) make a high-pitched sound`."""
-    text = " ".join(clean(text).lower().split())
+    text = tidy(text).lower()
     text = _TOKEN_GAPS.sub("", re.sub(r" ([-/]) ", r"\1", text)).rstrip(". ") or text
     pos = pos or guess_pos(text)
     if pos == "verb":  # some dictionaries write the "to", and a system learns its dictionary's way
