@@ -34,8 +34,22 @@ class UnknownWordError(PolysemeError, LookupError):
         self.suggestions = tuple(suggestions)
 
     def __str__(self) -> str:
-        hint = f"; did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
-        return f"no vector for {self.word!r}{hint}"
+        return f"no vector for {self.word!r}{self._hint}"
+
+    @property
+    def _hint(self) -> str:
+        return f"; did you mean {', '.join(self.suggestions)}?" if self.suggestions else ""
+
+
+class UnknownTermError(UnknownWordError):
+    """A model's corpus never uses a term."""
+
+    @property
+    def note(self) -> str:
+        return f"not in your documents{self._hint}"
+
+    def __str__(self) -> str:
+        return f"{self.word!r} is {self.note}"
 
 
 def require_extra(extra: str, purpose: str) -> None:

@@ -37,16 +37,17 @@ class Pipeline:
     def query(self, word: str, hide_word: bool = False, context: str | None = None) -> Query:
         """What a definer reads of a word."""
         if (query := self.find_query(word, hide_word, context)) is None:
-            raise unknown_word(self.space, word)
+            raise unknown_word(self.space, self.corpus, word)
         return query
 
     def find_query(
         self, word: str, hide_word: bool = False, context: str | None = None
     ) -> Query | None:
         """Like `query`, but None for an unknown word."""
-        if self.backend.needs_vector and self.space.find(word) is None:
+        query = word_query(self.space, self.corpus, word, hide_word, context)
+        if query and self.backend.needs_vector and not query.vector.any():
             return None
-        return word_query(self.space, self.corpus, word, hide_word, context)
+        return query
 
     def queries(
         self,
@@ -61,9 +62,9 @@ class Pipeline:
             if (query := self.find_query(word, hide_word, context)) is not None:
                 yield query
             elif missing is None:
-                log.warning("%s", unknown_word(self.space, word, next(misses)))
+                log.warning("%s", unknown_word(self.space, self.corpus, word, next(misses)))
             else:
-                missing.append(unknown_word(self.space, word, next(misses)))
+                missing.append(unknown_word(self.space, self.corpus, word, next(misses)))
 
     def cached(self, query: Query, keep_all: bool = False) -> Entry | None:
         """A query's entry if it was defined before. Any thread may ask, and no definer loads."""
@@ -85,4 +86,6 @@ class Pipeline:
             chosen.sort(key=lambda definition: -definition.confidence)
         if query.one_sense and not keep_all:
             del chosen[1:]
-        return Entry(query.word, tuple(chosen), base_form(self.space, query))
+        term = query.term
+        names = (term.variants, term.abbreviations) if term else ((), ())
+        return Entry(query.headword, tuple(chosen), base_form(self.space, query), *names)

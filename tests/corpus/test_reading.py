@@ -9,6 +9,8 @@ import pytest
 
 from polyseme.corpus import Corpus, CorpusSettings, tally
 from polyseme.corpus.index import FILE, Index
+from polyseme.corpus.languages import LANGUAGES
+from polyseme.corpus.sentences import Sentence
 from polyseme.engine.linalg import unit
 from polyseme.entries import Usage
 from polyseme.errors import InputError, ModelError
@@ -56,7 +58,7 @@ def test_usages_are_distinct_and_those_of_a_longer_term_come_last(corpus):
 
 @pytest.mark.parametrize("typed", ["Page Table", "page_table", " page  tables ", "PAGE_TABLES"])
 def test_a_term_is_found_as_a_person_types_it(corpus, typed):
-    assert (corpus.base_form(typed), corpus.count(typed)) == ("page table", 4)
+    assert (corpus.term(typed).headword, corpus.count(typed)) == ("page table", 4)
     assert corpus.usages(typed) == corpus.usages("page table")
 
 
@@ -72,8 +74,8 @@ def test_what_is_absent_has_no_usages(corpus, word):
 def test_terms_are_base_forms_with_no_names_or_everyday_phrases(corpus):
     terms = corpus.terms(50)
     assert terms[0] == "kernel"
-    assert {"page table", "hugepage", "rcu", "page"} <= set(terms)
-    assert not {"torben", "pages", "for example", "can be", "the", "spared"} & set(terms)
+    assert {"page table", "hugepage", "Read-Copy Update", "page"} <= set(terms)
+    assert not {"Torben", "pages", "for example", "can be", "the", "spared"} & set(terms)
     assert corpus.terms(2) == terms[:2]
 
 
@@ -161,11 +163,11 @@ def test_vectors_hold_terms_and_their_parts_and_tell_topics_apart(read, topics):
 
 def test_tables_are_bounded_and_keep_what_is_frequent(monkeypatch):
     monkeypatch.setattr(tally, "MAX_ENTRIES", 20)
-    counted = tally.Tally()
+    counted = tally.Tally(LANGUAGES["en"])
     for number in range(100):
-        counted.add("", ["keel", f"rare{number}"])
-    assert len(counted.words) <= 20
-    assert counted.words["keel"] == 100
+        counted.add([Sentence(f"keel rare{number}", 1)])
+    assert len(counted.tokens) <= 20
+    assert counted.tokens["keel"] == 100
 
 
 @pytest.mark.parametrize(

@@ -91,7 +91,7 @@ def define(
     if output is not None:
         job.write(output, format, force=force, restart=restart)
         return report(job.missing)
-    with closing(job.entries(quiet=on_screen)) as entries:
+    with closing(job.entries(quiet=on_screen, format=format)) as entries:
         if format == "text":
             show(entries)
         else:
@@ -122,9 +122,9 @@ def senses(
     missing: list[UnknownWordError] = []
     for query in polyseme.load(model).pipeline.queries(wanted, missing=missing):
         if format == "jsonl":
-            _print_json({"word": query.word, "senses": list(map(asdict, query.senses))})
+            _print_json({"word": query.headword, "senses": list(map(asdict, query.senses))})
             continue
-        print(query.word)
+        print(query.headword)
         for sense in query.senses:
             near = ", ".join(sense.neighbors)
             print(f"  atom {sense.atom:<5} {sense.weight:.2f}  {sense.pos or '?':<9}  {near}")

@@ -2,15 +2,17 @@
 
 import os
 import sqlite3
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import Self
 
 from polyseme.corpus.concordance import Concordance, Passage
+from polyseme.corpus.headwords import Term
 from polyseme.corpus.index import FILE, Index
 from polyseme.corpus.languages import language_of
 from polyseme.corpus.migration import is_format_1, migrated
-from polyseme.corpus.vocabulary import Vocabulary
+from polyseme.corpus.termbase import Termbase
 from polyseme.entries import Usage
 from polyseme.errors import ModelError
 
@@ -19,15 +21,16 @@ class Corpus:
     """Get one from `read_corpus` or `Corpus.load`."""
 
     def __init__(self, index: Index) -> None:
-        self._index, self._vocabulary = index, Vocabulary(index)
+        self._index, self._termbase = index, Termbase(index)
         self.language = index.language
         """A BCP 47 tag, or `und`."""
         self.english = language_of(index.language).tag == "en"
         self.title = index.title
         """A short name for the documents, if their titles give one."""
-        self.field = self._vocabulary.field
+        field, size = index.only_row("SELECT field, size FROM about")
+        self.field: str = field
         """What the documents are about."""
-        self.size = self._vocabulary.size
+        self.size: int = size
         """Words of prose."""
 
     @classmethod
@@ -58,17 +61,26 @@ class Corpus:
         except (OSError, sqlite3.Error) as error:
             raise ModelError(f"cannot write {Path(folder, FILE)}: {error}") from error
 
-    def terms(self, limit: int | None = None) -> list[str]:
-        """The words and multi-word terms worth defining, the most particular first."""
-        return self._vocabulary.terms(limit)
+    def term(self, word: str) -> Term | None:
+        """The term that a word or phrase is a form of, or None if the documents never use it."""
+        return self._termbase.term(word)
 
-    def base_form(self, word: str) -> str:
-        """A term as `terms` would list it: `page table` for `Page_Tables`."""
-        return self._vocabulary.base_form(word)
+    def ranked_terms(self, limit: int | None = None, without: Iterable[str] = ()) -> list[Term]:
+        """The terms worth defining, best first, less those that a word of `without` names."""
+        return self._termbase.ranked(limit, without)
+
+    def terms(self, limit: int | None = None) -> list[str]:
+        """The headwords of `ranked_terms`."""
+        return [term.headword for term in self.ranked_terms(limit)]
+
+    def suggestions(self, word: str) -> list[str]:
+        """The headwords of the few terms that are spelled most like a word."""
+        return self._termbase.suggestions(word)
 
     def count(self, word: str) -> int:
-        """How often a term occurs, plurals included."""
-        return self._vocabulary.count(word)
+        """How often a term occurs, in any of its forms."""
+        term = self.term(word)
+        return term.count if term else 0
 
     def passages(self, word: str, limit: int = 8) -> list[Passage]:
         """The passages that best say what a term is, in that order, with no near-duplicates."""
@@ -91,5 +103,5 @@ class Corpus:
         return found.clean() if found else []
 
     def _concordance(self, word: str) -> Concordance | None:
-        forms = self._vocabulary.forms(word)
-        return Concordance(self._index, forms) if forms else None
+        term = self.term(word)
+        return Concordance(self._index, self._termbase.forms(term)) if term else None

@@ -1,50 +1,81 @@
-"""Which English words are the plurals of which."""
+"""Which spellings are forms of one term: plurals, hyphenations and changes of case."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 
-from polyseme.atoms.space import Space
-from polyseme.entries import PARTS_OF_SPEECH
-from polyseme.text.words import FUNCTION_WORDS, lemma
+from polyseme.corpus.grammar import grammar_of, swap_endings
+from polyseme.corpus.languages import LANGUAGES, Language
 
-
-def usual_pos(word: str, english: Space) -> str | None:
-    """A word's part of speech in general English. Jargon has none."""
-    row = english.rows.get(word)
-    code = -1 if row is None else int(english.word_pos[row])
-    return PARTS_OF_SPEECH[code] if code >= 0 else None
+_NO_UMLAUTS = str.maketrans("äöü", "aou")
+_ORDINARY = 3e-6
+"""Any reader knows a word that is this frequent."""
 
 
-def regular_singulars(word: str) -> list[str]:
+def frequency(word: str, language: Language) -> float:
+    """A lower-case word's share of general text in the language."""
+    from wordfreq import get_frequency_dict
+
+    return get_frequency_dict(language.tag).get(word, 0) if language.tag in LANGUAGES else 0
+
+
+def is_ordinary(word: str, language: Language) -> bool:
+    known = is_known(word, language) and frequency(word, language) > _ORDINARY
+    return known or word in language.function_words
+
+
+def is_known(word: str, language: Language) -> bool:
+    """Whether a word is in the language's dictionary. Jargon is not."""
+    import simplemma
+
+    return language.tag in LANGUAGES and bool(word) and simplemma.is_known(word, language.tag)
+
+
+def possible_singulars(word: str, language: Language) -> list[str]:
     """What a word would be the plural of, if it were one."""
-    if not word.endswith("s") or word.endswith("ss"):
+    if word.endswith("ss") and not grammar_of(language).capital_nouns:
         return []
-    found = [word[:-1]]
-    if word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):
-        found.append(word[:-2])
-    if word.endswith("ies"):
-        found.append(word[:-3] + "y")
-    return [singular for singular in found if len(singular) > 2]
+    return [form for form in swap_endings(word, grammar_of(language).plurals) if len(form) > 1]
 
 
-def find_singulars(counts: Counter[str], english: Space) -> dict[str, str]:
-    """The singular of each plural in a corpus."""
-    from simplemma import is_known
-
+def find_singulars(counts: Counter[str], language: Language) -> dict[str, str]:
+    """The singular of each plural among some lower-case words, and the parts of hyphenated ones."""
     singulars = {}
+    capitals = grammar_of(language).capital_nouns
     for word, count in counts.items():
-        regular = regular_singulars(word)
-        if word in FUNCTION_WORDS or not (regular or usual_pos(word, english) == "noun"):
+        options = possible_singulars(word, language)
+        if not (options or capitals) or word in language.function_words or not word.isalpha():
             continue
-        if lemma(word) in regular:  # the corpus knows best: simplemma has `fixe` for `fixes`
-            singulars[word] = max(regular, key=lambda form: (counts[form], form == lemma(word)))
-            continue
-        if not is_known(word, lang="en"):  # jargon: `hugepages`
-            options = regular
-        elif lemma(word) != word and not word.endswith(("ing", "ed", "er", "est", "n", "t")):
-            options = [lemma(word)]  # `indices`, `mice`
-        else:
-            continue
-        # The singular must be in use, or `data` would be filed under `datum`.
-        if used := [option for option in options if 20 * counts[option] >= count]:
-            singulars[word] = used[0]
+        if is_known(word, language):
+            lemma = language.lemma(word.capitalize() if capitals else word).lower()
+            if lemma == word:
+                continue
+            if capitals and lemma.translate(_NO_UMLAUTS) in (
+                form.translate(_NO_UMLAUTS) for form in (word, *options)
+            ):
+                options = [lemma]
+            # The corpus knows best: simplemma has `fixe` for `fixes`, and `leave` for `leaves`.
+            elif lemma not in options:
+                options = [form for form in options if language.lemma(form).lower() == lemma]
+            elif not word.endswith(("s", "x")) and language.tag == "en":
+                options = [lemma] if 20 * counts[lemma] >= count else []  # `data` is not `datum`
+            else:
+                options = [lemma, *(f for f in options if len(f) > 2 and not counts[lemma])]
+        else:  # jargon, whose singular must be in use
+            options = [form for form in options if 20 * counts[form] >= count and len(form) > 2]
+        if options := [form for form in options if form not in language.function_words]:
+            singulars[word] = max(options, key=counts.__getitem__)
     return {word: singular for word, singular in singulars.items() if singular not in singulars}
+
+
+def term_key(tokens: Iterable[str], singular: Callable[[str], str]) -> str:
+    """What the forms of a term share: `foreigndatawrapper` for `Foreign-data wrappers`."""
+    return "".join(_token_key(token, singular) for token in tokens)
+
+
+def _token_key(token: str, singular: Callable[[str], str]) -> str:
+    if token.endswith("s") and len(token) > 2 and token[:-1].isupper():  # `PLCs`
+        return token[:-1].lower()
+    parts = token.lower().split("-")
+    if parts[0] == "re" and len(parts) > 1:  # `re-sign` is not `resign`
+        parts[0] = "re-"
+    return "".join(parts if token.isupper() else map(singular, parts))

@@ -17,6 +17,7 @@ MAX_CHARACTERS = 1500
 _STOPS = ".!?।։؟۔።"
 _PIECE = re.compile(rf".{{1,{MAX_CHARACTERS}}}(?: |$)|.{{{MAX_CHARACTERS}}}")
 _PREFIX = re.compile(r"\s*\(?(?:[A-Z]|[\d.]+|[ivx]+|Mme|Sr|Sra|Sig)\.\s*")  # `M. Dupont`, `2. Stir`
+_IN_NAME = re.compile(r"(?<=[\s(]\.)\w")  # `.NET`
 _LETTER = re.compile(r"[^\W\d_]")
 _LOWER_CASE_SUBJECT = re.compile(r"\S+ is (?:an?|the) |[a-z]+[A-Z]")  # `sed is a`, `mRNA`
 _DEBRIS = re.compile(r"[{}|\\<>`=*@\x00-\x1f\ufffd]|://|::|\.\.|\. \.|__|---")
@@ -64,7 +65,7 @@ def _cut(block: Block, language: str) -> Iterator[tuple[str, int]]:
     flat, line, start, end = block.text.replace("\n", " "), block.line, 0, 0
     for part in segment(language, flat):
         end = flat.index(part, end) + len(part)
-        if _PREFIX.fullmatch(flat, start, end) and end < len(flat):
+        if (_PREFIX.fullmatch(flat, start, end) and end < len(flat)) or _IN_NAME.match(flat, end):
             continue
         if text := _tidy(flat[start:end]):
             for piece in [text] if len(text) <= MAX_CHARACTERS else _PIECE.findall(text):

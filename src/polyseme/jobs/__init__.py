@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from polyseme.entries import Entry
-from polyseme.errors import InputError, UnknownWordError, require_extra
+from polyseme.errors import InputError, UnknownTermError, UnknownWordError, require_extra
 from polyseme.export import Format, check_format, format_of, write_entries
 from polyseme.jobs.batches import Outcome, Settings, define_here
 from polyseme.jobs.journal import Journal, journal_of
@@ -16,6 +16,8 @@ from polyseme.senses.queries import check_context, distinct, unknown_word
 from polyseme.store import hashes
 
 __all__ = ["Job"]
+
+_TABLES = ("csv", "tsv", "xlsx")
 
 
 class Job:
@@ -48,10 +50,13 @@ class Job:
         self.missing: list[UnknownWordError] = []
         """The unknown words, once the entries have been read or written."""
 
-    def entries(self, *, quiet: bool = False) -> Generator[Entry]:
-        """The entries in the order of the words, as they come. `quiet` shows no progress."""
+    def entries(self, *, quiet: bool = False, format: Format = "text") -> Generator[Entry]:
+        """The entries in the order of the words, as they come. `quiet` shows no progress.
+
+        For the `format` of a table, a term that the documents lack has an empty entry.
+        """
         with closing(self._batches(0, quiet)) as batches:
-            yield from self._known(outcome for batch in batches for outcome in batch)
+            yield from self._known((outcome for batch in batches for outcome in batch), format)
 
     def write(
         self,
@@ -71,7 +76,7 @@ class Job:
         with journal_of(Path(path), self._description(), force, restart) as journal:
             self._complete(journal)
             with journal.output() as file:
-                self.export(self._known(journal.outcomes()), file, format)
+                self.export(self._known(journal.outcomes(), format), file, format)
 
     def export(self, entries: Iterable[Entry], file: BinaryIO, format: Format) -> None:
         """`write_entries`, with the model's field and language."""
@@ -105,13 +110,16 @@ class Job:
                 yield batch
                 advance(len(batch))
 
-    def _known(self, outcomes: Iterable[Outcome]) -> Iterator[Entry]:
+    def _known(self, outcomes: Iterable[Outcome], format: Format) -> Iterator[Entry]:
         self.missing.clear()
         for outcome in outcomes:
             if isinstance(outcome, Entry):
                 yield outcome
-            else:
-                self.missing.append(unknown_word(self.model.space, outcome, len(self.missing)))
+                continue
+            error = unknown_word(self.model.space, self.model.corpus, outcome, len(self.missing))
+            self.missing.append(error)
+            if format in _TABLES and isinstance(error, UnknownTermError):
+                yield Entry(outcome, (), note=error.note)
 
     def _description(self) -> dict[str, object]:
         """What tells this job from another, under the words in which a refusal names it."""

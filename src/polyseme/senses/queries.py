@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 from polyseme.atoms.space import Space
 from polyseme.engine.linalg import unit
 from polyseme.entries import Floats, Sense, Usage
-from polyseme.errors import InputError, UnknownWordError
+from polyseme.errors import InputError, UnknownTermError, UnknownWordError
 from polyseme.senses.neighbors import describe
 from polyseme.senses.usages import with_usages
 from polyseme.text.words import clean
 
 if TYPE_CHECKING:
-    from polyseme.corpus import Corpus
+    from polyseme.corpus import Corpus, Term
 
 MAX_WORD = 100  # characters
 MAX_CONTEXT = 1000
@@ -31,7 +31,7 @@ class Query:
     """A vector to define."""
 
     word: str | None
-    """None for a bare vector."""
+    """As the space spells it, if it has a vector. None for a bare vector."""
     vector: Floats
     """Normalised, centred and normalised again, like the rows of the space; zeros if none."""
     senses: tuple[Sense, ...]
@@ -41,6 +41,15 @@ class Query:
     usages: tuple[Usage, ...] = ()
     """Sentences, best first, when the meaning that the word has in them is wanted."""
     one_sense: bool = False
+    term: Term | None = None
+    """What the corpus has of the word."""
+    spelling: str | None = None
+    """The word as it was asked for, where the space's spelling would lose something."""
+
+    @property
+    def headword(self) -> str | None:
+        """The word as its entry has it."""
+        return self.term.headword if self.term else self.spelling or self.word
 
 
 def word_query(
@@ -50,31 +59,42 @@ def word_query(
     hide_word: bool = False,
     context: str | None = None,
 ) -> Query | None:
-    """The query for a word, if it has a vector, a context, or sentences in the corpus."""
+    """The query for a word that the corpus has or, with no corpus, that has a vector.
+
+    A context will do in place of either, and with the word hidden only the vector matters.
+    """
     check_context(context, hide_word)
-    if len(word) > MAX_WORD or _UNDECODED.search(word):
+    if not _is_readable(word):
+        return None
+    term = corpus.term(word) if corpus else None
+    if corpus and not term and context is None and not hide_word:
         return None
     usages = _usages(corpus, word, context)
-    field = corpus.field if corpus else None
-    if (row := _row(space, corpus, word)) is None:
-        if hide_word or not usages or not clean(word):
-            return None
-        return Query(
-            clean(word), np.zeros_like(space.mean), (), False, field, usages, context is not None
-        )
-    word, vector = space.words[row], space.vectors[row]
-    senses = describe(space, word, vector, *space.sense_atoms(row))
-    if hide_word:
-        return Query(word, vector, senses, True, field)
-    senses = with_usages(space, word, senses, usages)
+    query = Query(
+        term.headword if term else clean(word),
+        np.zeros_like(space.mean),
+        senses=(),
+        hide_word=hide_word,
+        field=corpus.field if corpus else None,
+        usages=() if hide_word else usages,
+        one_sense=context is not None,
+        term=term,
+    )
+    if (row := _row(space, term, word)) is None:
+        return query if query.word and not hide_word and (term or usages) else None
+    key, vector = space.words[row], space.vectors[row]
+    senses = describe(space, key, vector, *space.sense_atoms(row))
+    if not hide_word:
+        senses = with_usages(space, key, senses, usages)
     if context is not None:
         senses = tuple(sense for sense in senses if sense.usages)
-    return Query(word, vector, senses, False, field, usages, context is not None)
+    spelling = None if term else _spelling(word, key)
+    return replace(query, word=key, vector=vector, senses=senses, spelling=spelling)
 
 
 def base_form(space: Space, query: Query) -> str | None:
-    """The other word that a query's word can be an inflection of."""
-    if query.word not in space.rows:
+    """The other word that a query's word can be an inflection of. A term has its forms instead."""
+    if query.word not in space.rows or query.term or _has_inner_capital(query.spelling or ""):
         return None
     base = space.base_form(space.rows[query.word])
     return None if base == query.word else base
@@ -93,17 +113,25 @@ def check_context(context: str | None, hide_word: bool) -> None:
 
 def distinct(space: Space, corpus: Corpus | None, words: Iterable[str]) -> list[str]:
     """The first spelling of each headword: `Bat` and `bat` are one if they find one vector."""
-    first: dict[int | str, str] = {}
+    first: dict[object, str] = {}
     for word in words:
-        row = _row(space, corpus, word)
-        first.setdefault(clean(word) if row is None else row, word)
+        if corpus and _is_readable(word) and (term := corpus.term(word)):
+            first.setdefault(term, word)
+        elif (row := space.find(word)) is None:
+            first.setdefault(clean(word), word)
+        else:
+            first.setdefault((row, _has_inner_capital(word)), word)
     return list(first.values())
 
 
-def unknown_word(space: Space, word: str, earlier: int = 0) -> UnknownWordError:
+def unknown_word(
+    space: Space, corpus: Corpus | None, word: str, earlier: int = 0
+) -> UnknownWordError:
     """The error for a word with no query, after so many `earlier` ones in its list."""
     if len(word) > MAX_WORD:
         return UnknownWordError(f"{word[:20]}…")
+    if corpus and _is_readable(word) and not corpus.term(word):
+        return UnknownTermError(word, corpus.suggestions(word) if earlier < SUGGESTED else ())
     if earlier < SUGGESTED:
         try:
             space.row(word)
@@ -112,17 +140,29 @@ def unknown_word(space: Space, word: str, earlier: int = 0) -> UnknownWordError:
     return UnknownWordError(word)
 
 
-def _row(space: Space, corpus: Corpus | None, word: str) -> int | None:
-    row = space.find(word)
-    if row is None and corpus:  # a plural term has no vector of its own
-        return space.find(corpus.base_form(word))
-    return row
+def _is_readable(word: str) -> bool:
+    return len(word) <= MAX_WORD and not _UNDECODED.search(word)
+
+
+def _row(space: Space, term: Term | None, word: str) -> int | None:
+    """A term has the vector of the first of its spellings that has one."""
+    rows = map(space.find, term.spellings if term else [word])
+    return next((row for row in rows if row is not None), None)
+
+
+def _spelling(typed: str, key: str) -> str | None:
+    """`US` for the key `us`, and `New York` for `new_york`. `Bat` is just `bat`."""
+    typed = " ".join(clean(typed).split())
+    return typed if typed != key and (" " in typed or _has_inner_capital(typed)) else None
+
+
+def _has_inner_capital(word: str) -> bool:
+    return any(part[1:] != part[1:].lower() for part in re.split(r"[\s_-]", word))
 
 
 def _usages(corpus: Corpus | None, word: str, context: str | None) -> tuple[Usage, ...]:
     if context is None:
-        # Counting is far quicker than searching, which tells in a list of unknown words.
-        return tuple(corpus.usages(word)) if corpus and corpus.count(word) else ()
+        return tuple(corpus.usages(word)) if corpus else ()
     return (Usage(" ".join(clean(context).split())),)
 
 

@@ -50,7 +50,7 @@ class Drafter:
         except Exception as error:
             # If the definer fails on any word at all, this raises, and no word is blamed.
             self._model.pipeline.definer.propose(
-                [self._model.pipeline.query(self._model.space.words[0])]
+                [self._model.pipeline.query(self._model.space.words[0], hide_word=True)]
             )
             if len(words) > 1:
                 return [drafted for word in words for drafted in self._draft_each([word])]

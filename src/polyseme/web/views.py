@@ -73,13 +73,15 @@ class AtomView:
 
 
 def word_view(model: Model, query: Query) -> WordView:
-    space, word, senses = model.space, query.word or "", query.senses
+    space, word, senses = model.space, query.headword or "", query.senses
     # v = Σ wₐ·a + r, so 1 = v·v = Σ wₐ(a·v) + r·v: a term for each atom, and one for the rest.
     shares = np.maximum([s.weight * (space.atoms[s.atom] @ query.vector) for s in senses], 0)
     shares /= max(1, shares.sum())
     split = tuple(Share(s.atom, _round(share)) for s, share in zip(senses, shares, strict=True))
     base, usages = base_form(model.space, query), query.usages[:USAGES]
-    return WordView(word, base, word in space.rows, senses, split, _project(space, senses), usages)
+    return WordView(
+        word, base, query.word in space.rows, senses, split, _project(space, senses), usages
+    )
 
 
 def _project(space: Space, senses: Sequence[Sense]) -> tuple[Point, ...]:
