@@ -1,4 +1,4 @@
-"""`gaps` and `--context`, each beside a simple rule. docs/quality.md gives the method.
+"""`gaps` and `--context`, each beside a simple rule. docs/measurements.md has the figures.
 
 A judge says which coarse sense each compared definition defines. The script lists the definitions
 that results/senses-defined.tsv lacks, and scores once it has them all.

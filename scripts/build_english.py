@@ -1,4 +1,4 @@
-"""Rebuild the embedded English model from its sources. docs/english.md says how to get them."""
+"""Rebuild the embedded English model from its sources. docs/code.md says how to get them."""
 
 import logging
 import re

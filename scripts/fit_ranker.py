@@ -1,4 +1,4 @@
-"""Fit selection's logistic models on labelled candidates. docs/english.md has the steps."""
+"""Fit selection's logistic models on labelled candidates. docs/code.md has the steps."""
 
 import json
 import pickle
