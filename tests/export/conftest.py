@@ -26,3 +26,17 @@ def export():
         return file.getvalue()
 
     return export
+
+
+@pytest.fixture
+def terms():
+    """Entries from documents."""
+    usage = Usage("Changes go to the WAL first.", "wal.md", 3, "Reliability")
+    log = Definition("noun", "a record of changes", 0.9, usages=(usage,), basis="passages")
+    guess = Definition("noun", "a point in the WAL or in us", 0.4, basis="general knowledge")
+    passage = Usage("See the vacuum page.", "faq.md", 9, "Upkeep")
+    return [
+        Entry("write-ahead log", (log,), variants=("write ahead log",), abbreviations=("WAL",)),
+        Entry("checkpoint", (guess,)),
+        Entry("vacuum", (), note="the documents do not explain it", usages=(passage,)),
+    ]

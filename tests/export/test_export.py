@@ -55,6 +55,8 @@ def test_formats_by_extension():
         "a.tbx",
         "a.TEI.xml",
         "a.lmf",
+        "a.tbx2",
+        "a.html",
     ]
     assert tuple(map(format_of, names)) == FORMATS
     assert format_of("x/a.lmf.xml") == "lmf"
@@ -106,9 +108,11 @@ def test_sheets(export, entries):
         "usage_sources": "rules.md:12\n",
         "field": "sport",
         "base_form": "",
+        **dict.fromkeys(["variants", "abbreviations", "basis", "note", "usage_headings"], ""),
+        "language": "en",
     }
     assert [row[3] for row in rows[2:]] == ["accepted", "edited", "", "added"]
-    assert (rows[4][0], rows[5][-1]) == ("zzz", "किताब")
+    assert (rows[4][0], rows[5][9]) == ("zzz", "किताब")
     lines = export(entries, "tsv", field="sport").decode().splitlines()
     assert [line.replace(" ¶ ", "\n").split("\t") for line in lines] == rows
     cells = workbook(export(entries, "xlsx", field="sport"))
@@ -152,8 +156,10 @@ def test_control_characters_and_markup_stay_text(export, format):
     data = export([everywhere("<b>\0\x1b\x85\udc80\uffff")], format, field="\x07")
     if format == "xlsx":
         text = workbook(data)[1][0].value
-    elif format in ("tbx", "tei", "lmf"):
+    elif format in ("tbx", "tbx2", "tei", "lmf"):
         text = "".join(etree.fromstring(data).itertext())
+    elif format == "html":
+        text = html.fromstring(data).text_content()
     else:
         text = page(data.decode()).text_content() if format == "md" else data.decode()
     assert r"<b>\u0000\u001b\u0085\udc80\uffff" in text
@@ -181,7 +187,7 @@ def test_an_entry_is_on_disk_before_the_next_is_made(tmp_path, entries, format):
         write_entries(slowly(), file, format)
 
 
-@pytest.mark.parametrize("format", ["jsonl", "csv", "tsv", "xlsx", "lmf"])
+@pytest.mark.parametrize("format", ["jsonl", "csv", "tsv", "xlsx", "lmf", "tbx", "tbx2"])
 def test_exports_read_back_as_dictionaries(tmp_path, export, entries, format):
     entries += map(everywhere, AWKWARD)
     path = tmp_path / f"glossary.{format}"

@@ -43,7 +43,7 @@ def test_a_full_sheet_is_followed_by_another(export, monkeypatch):
     monkeypatch.setattr(sheets, "MAX_ROWS", 3)
     book = openpyxl.load_workbook(io.BytesIO(export(many(5), "xlsx")))
     assert {s.title: ([c.value for c in s["A"]], s.auto_filter.ref) for s in book} == {
-        "Glossary": (["word", "w0", "w1"], "A1:J3"),
-        "Glossary 2": (["word", "w2", "w3"], "A1:J3"),
-        "Glossary 3": (["word", "w4"], "A1:J2"),
+        "Glossary": (["word", "w0", "w1"], "A1:P3"),
+        "Glossary 2": (["word", "w2", "w3"], "A1:P3"),
+        "Glossary 3": (["word", "w4"], "A1:P2"),
     }

@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from polyseme.entries import Definition, Entry
+from polyseme.export import write_entries
 from polyseme.review.store import Drafted, Store
 
 FLAGS = [
@@ -221,3 +222,22 @@ def test_every_page_fits_a_phone_behind_the_token(page, launch, study, odd_words
         page.goto(server.url + address)
         assert page.evaluate("document.documentElement.scrollWidth") == 320, address
     assert all(url.startswith(server.url) and "a-token" not in url for url in requests)
+
+
+def test_an_exported_page_is_searched_and_its_links_lead_on(page, tmp_path):
+    entries = [
+        Entry("basin", (Definition(None, "water beside an écluse or a weir", 1),)),
+        Entry("écluse", (Definition(None, MARKUP, 1),), variants=("pound-lock",)),
+        Entry("weir", ()),
+    ]
+    with (tmp_path / "glossary.html").open("wb") as file:
+        write_entries(entries, file, "html")
+    page.goto((tmp_path / "glossary.html").as_uri())
+    shown = page.locator("h3:visible")
+    page.get_by_role("searchbox").fill("Pound lock")
+    expect(shown).to_have_text(["écluse"])
+    page.get_by_role("searchbox").fill("ecluse")
+    expect(page.locator("output")).to_have_text("2 of 3 terms")
+    assert shown.last.bounding_box()["y"] < shown.first.bounding_box()["y"]
+    page.get_by_role("link", name="weir").click()
+    expect(page.locator(":target h3:visible")).to_have_text("weir")

@@ -7,16 +7,17 @@ from typing import BinaryIO, Literal, get_args
 from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.export.glossary import Glossary, printable, printable_entry
+from polyseme.export.html import write_html
 from polyseme.export.jsonl import write_jsonl
 from polyseme.export.lmf import write_lmf
 from polyseme.export.prose import write_markdown, write_text
 from polyseme.export.sheets import write_csv, write_tsv, write_xlsx
-from polyseme.export.tbx import write_tbx
+from polyseme.export.tbx import write_tbx, write_tbx2
 from polyseme.export.tei import write_tei
 
 __all__ = ["Format", "check_format", "format_of", "write_entries"]
 
-Format = Literal["text", "jsonl", "csv", "tsv", "xlsx", "md", "tbx", "tei", "lmf"]
+Format = Literal["text", "jsonl", "csv", "tsv", "xlsx", "md", "tbx", "tei", "lmf", "tbx2", "html"]
 
 _WRITERS: dict[Format, Callable[[Glossary, BinaryIO], None]] = {
     "text": write_text,
@@ -28,6 +29,8 @@ _WRITERS: dict[Format, Callable[[Glossary, BinaryIO], None]] = {
     "tbx": write_tbx,
     "tei": write_tei,
     "lmf": write_lmf,
+    "tbx2": write_tbx2,
+    "html": write_html,
 }
 _EXTENSIONS: dict[str, Format] = {
     ".txt" if format == "text" else f".{format}": format for format in _WRITERS
@@ -46,7 +49,7 @@ def write_entries(
     """Write entries to a file that is open for bytes, and leave it open.
 
     text, jsonl, csv, tsv and md are flushed after each entry; no format holds them in memory.
-    `field` is the subject of the entries, and `language` is the BCP 47 tag that XML formats need.
+    `field` is the subject of the entries, and `language` is their BCP 47 tag.
     """
     check_format(format)
     if format != "jsonl":  # which has its own way to spell any character

@@ -1,11 +1,13 @@
 """What every format is given, and the words in which it says who wrote a definition."""
 
 import re
-from collections.abc import Iterable
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from typing import BinaryIO
 
-from polyseme.entries import Definition, Entry, Status, Usage
+from polyseme.entries import UNSOURCED, Definition, Entry, Status, Usage
 
 NOTICE = "Definitions are machine-written by polyseme and unchecked, unless marked otherwise."
 AUTHORSHIP: dict[Status, str] = {
@@ -39,9 +41,21 @@ def confidence(definition: Definition) -> str:
     return f"{definition.confidence:.2f}"
 
 
-def place(usage: Usage) -> str:
-    """`guide.md:12`, or as much of it as is known."""
-    return f"{usage.file}:{usage.line}" if usage.file and usage.line else usage.file or ""
+def caveat(definition: Definition) -> str | None:
+    """The warning for a definition that the documents do not bear out."""
+    return UNSOURCED if definition.basis == "general knowledge" else None
+
+
+def remarks(definition: Definition) -> list[str]:
+    """The basis and the near words, for a format that has only a note to hold them."""
+    basis = definition.basis and (caveat(definition) or f"basis: {definition.basis}")
+    near = ", ".join(definition.neighbors)
+    return [remark for remark in (basis, near and f"near: {near}") if remark]
+
+
+def no_definition(entry: Entry) -> str:
+    """What stands in the place of an entry's definitions."""
+    return f"No definition: {entry.note}" if entry.note else "No definition."
 
 
 def spell_controls(text: str) -> str:
@@ -60,6 +74,10 @@ def printable_entry(entry: Entry) -> Entry:
         word=entry.word and printable(entry.word),
         base_form=entry.base_form and printable(entry.base_form),
         definitions=tuple(map(_printable_definition, entry.definitions)),
+        variants=tuple(map(printable, entry.variants)),
+        abbreviations=tuple(map(printable, entry.abbreviations)),
+        note=entry.note and printable(entry.note),
+        usages=_printable_usages(entry.usages),
     )
 
 
@@ -70,15 +88,34 @@ def send(chunks: Iterable[str], file: BinaryIO) -> None:
         file.flush()
 
 
+@contextmanager
+def scratch_database() -> Iterator[sqlite3.Connection]:
+    """A temporary file that SQLite removes itself, for a format that must group or sort."""
+    try:
+        with closing(sqlite3.connect("")) as database:
+            yield database
+    except sqlite3.OperationalError as error:
+        raise OSError(f"{error} in the folder for temporary files (TMPDIR)") from error
+
+
 def _printable_definition(definition: Definition) -> Definition:
     return replace(
         definition,
         pos=definition.pos and printable(definition.pos),
         text=printable(definition.text),
         neighbors=tuple(map(printable, definition.neighbors)),
-        usages=tuple(
-            replace(usage, text=printable(usage.text), file=usage.file and printable(usage.file))
-            for usage in definition.usages
-            if usage.text.strip()
-        ),
+        usages=_printable_usages(definition.usages),
+    )
+
+
+def _printable_usages(usages: Iterable[Usage]) -> tuple[Usage, ...]:
+    return tuple(
+        replace(
+            usage,
+            text=printable(usage.text),
+            file=usage.file and printable(usage.file),
+            heading=usage.heading and printable(usage.heading),
+        )
+        for usage in usages
+        if usage.text.strip()
     )

@@ -8,5 +8,7 @@ from polyseme.export.glossary import Glossary, send, spell_controls
 
 def write_jsonl(glossary: Glossary, file: BinaryIO) -> None:
     extra = {"field": glossary.field} if glossary.field else {}
+    if glossary.language != "en":
+        extra["language"] = glossary.language
     lines = (json.dumps(entry.to_dict() | extra, ensure_ascii=False) for entry in glossary.entries)
     send((spell_controls(line) + "\n" for line in lines), file)

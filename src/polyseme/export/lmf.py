@@ -4,17 +4,24 @@ import hashlib
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
-from dataclasses import asdict
+from dataclasses import replace
 from itertools import chain, groupby
 from typing import Any, BinaryIO
 
 from polyseme.entries import Definition, Entry
-from polyseme.export.glossary import NOTICE, Glossary, confidence, headword, place
+from polyseme.export.glossary import (
+    NOTICE,
+    Glossary,
+    confidence,
+    headword,
+    remarks,
+    scratch_database,
+)
 from polyseme.export.markup import element_maker, write_xml
 from polyseme.progress import log
 
 _DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
+_SOURCE = f"{{{_DUBLIN_CORE}}}source"
 _DOCTYPE = (
     '<!DOCTYPE LexicalResource SYSTEM "https://globalwordnet.github.io/schemas/WN-LMF-1.1.dtd">'
 )
@@ -22,7 +29,7 @@ _LEXICON = "polyseme"
 _POS: dict[str | None, str] = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
 _UNKNOWN_POS = "u"
 _NAMED = 20  # words in a warning
-_SCHEMA = "CREATE TABLE senses (word, pos, text, status, definition, UNIQUE (word, pos, text))"
+_SCHEMA = "CREATE TABLE senses (word, pos, text, status, entry, UNIQUE (word, pos, text))"
 
 
 def write_lmf(glossary: Glossary, file: BinaryIO) -> None:
@@ -39,14 +46,10 @@ def write_lmf(glossary: Glossary, file: BinaryIO) -> None:
         version="1",
         note=NOTICE,
     )
-    # Senses are grouped in a database with no name: a temporary file that SQLite removes itself.
-    try:
-        with closing(sqlite3.connect("")) as senses:
-            _gather(glossary.entries, senses)
-            children = chain(_lemmas(xml, senses), _synsets(xml, senses))
-            write_xml(xml.LexicalResource(lexicon), lexicon, children, file, _DOCTYPE)
-    except sqlite3.OperationalError as error:
-        raise OSError(f"{error} in the folder for temporary files (TMPDIR)") from error
+    with scratch_database() as senses:
+        _gather(glossary.entries, senses)
+        children = chain(_lemmas(xml, senses), _synsets(xml, senses))
+        write_xml(xml.LexicalResource(lexicon), lexicon, children, file, _DOCTYPE)
 
 
 def _gather(entries: Iterable[Entry], senses: sqlite3.Connection) -> None:
@@ -58,7 +61,8 @@ def _gather(entries: Iterable[Entry], senses: sqlite3.Connection) -> None:
             named = [*named, headword(entry)][:_NAMED]
         for item in entry.definitions:
             pos = _POS.get(item.pos, _UNKNOWN_POS)
-            row = headword(entry), pos, item.text, item.status, json.dumps(asdict(item))
+            alone = json.dumps(replace(entry, definitions=(item,)).to_dict())
+            row = headword(entry), pos, item.text, item.status, alone
             senses.execute("INSERT OR IGNORE INTO senses VALUES (?, ?, ?, ?, ?)", row)
     if undefined:
         more = f" and {undefined - _NAMED:,} more" if undefined > _NAMED else ""
@@ -78,10 +82,17 @@ def _groups(
 
 
 def _lemmas(xml: Any, senses: sqlite3.Connection) -> Iterator[Any]:
-    for word, pos, definitions in _groups(senses, "word", "definition"):
-        own = [_sense(xml, word, pos, Definition.from_dict(json.loads(d))) for d in definitions]
+    for word, pos, rows in _groups(senses, "word", "entry"):
+        entries = [Entry.from_dict(json.loads(row)) for row in rows]
+        own = [_sense(xml, word, pos, *entry.definitions) for entry in entries]
         lemma = xml.Lemma(writtenForm=word, partOfSpeech=pos)
-        yield xml.LexicalEntry(lemma, own, id=_id("entry", word, pos))
+        yield xml.LexicalEntry(lemma, _forms(xml, entries[0]), own, id=_id("entry", word, pos))
+
+
+def _forms(xml: Any, entry: Entry) -> list[Any]:
+    kinds = dict.fromkeys(entry.variants, "variant")
+    kinds |= dict.fromkeys(entry.abbreviations, "abbreviation")
+    return [xml.Form(xml.Tag(kinds[form], category="termType"), writtenForm=form) for form in kinds]
 
 
 def _synsets(xml: Any, senses: sqlite3.Connection) -> Iterator[Any]:
@@ -93,12 +104,12 @@ def _synsets(xml: Any, senses: sqlite3.Connection) -> Iterator[Any]:
 
 def _sense(xml: Any, word: str, pos: str, definition: Definition) -> Any:
     examples = [
-        xml.Example(usage.text, {f"{{{_DUBLIN_CORE}}}source": place(usage)} if usage.file else {})
+        xml.Example(usage.text, {_SOURCE: usage.citation} if usage.citation else {})
         for usage in definition.usages
     ]
     return xml.Sense(
         examples,
-        {"note": f"near: {', '.join(definition.neighbors)}"} if definition.neighbors else {},
+        {"note": note} if (note := "; ".join(remarks(definition))) else {},
         id=_id("sense", word, pos, definition.text),
         synset=_id("synset", pos, definition.text),
         status=definition.status,

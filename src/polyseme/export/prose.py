@@ -6,8 +6,17 @@ from dataclasses import replace
 from html import escape
 from typing import BinaryIO
 
-from polyseme.entries import Definition, Entry
-from polyseme.export.glossary import AUTHORSHIP, NOTICE, Glossary, confidence, headword, place, send
+from polyseme.entries import Definition, Entry, Usage
+from polyseme.export.glossary import (
+    AUTHORSHIP,
+    NOTICE,
+    Glossary,
+    caveat,
+    confidence,
+    headword,
+    no_definition,
+    send,
+)
 
 # Inline marks, with GitHub's for tables, mathematics and bare links; then what would open a list.
 _MARKUP = re.compile(r"[\\`*_\[\]#|~$]|:(?=//)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= |$)")
@@ -34,8 +43,13 @@ def _section(entry: Entry) -> Iterator[str]:
     yield f"## {_literal(headword(entry))}\n"
     if entry.base_form:
         yield f"A form of {_literal(entry.base_form)}.\n"
+    if entry.abbreviations:
+        yield f"Abbreviated {_literal(', '.join(entry.abbreviations))}.\n"
+    if entry.variants:
+        yield f"Also written {_literal(', '.join(entry.variants))}.\n"
     if not entry.definitions:
-        yield "No definition."
+        yield _literal(no_definition(entry))
+        yield from (f"- {_quotation(usage)}" for usage in entry.usages)
     for number, definition in enumerate(entry.definitions, 1):
         marker = f"{number}. "
         pos = f"*{_literal(definition.pos)}* " if definition.pos else ""
@@ -45,10 +59,15 @@ def _section(entry: Entry) -> Iterator[str]:
 
 def _evidence(definition: Definition) -> Iterator[str]:
     yield f"{AUTHORSHIP[definition.status]}; confidence {confidence(definition)}"
+    if warning := caveat(definition):
+        yield f"**{warning}**"
     if definition.neighbors:
         yield f"near: {_literal(', '.join(definition.neighbors))}"
-    for usage in definition.usages:
-        yield _literal(f"“{usage.text}”" + (f" ({place(usage)})" if usage.file else ""))
+    yield from map(_quotation, definition.usages)
+
+
+def _quotation(usage: Usage) -> str:
+    return _literal(f"“{usage.text}”" + (f" ({usage.citation})" if usage.citation else ""))
 
 
 def _literal(text: str) -> str:

@@ -1,15 +1,15 @@
 """The formats for spreadsheets, with a row for each definition: CSV, TSV and xlsx."""
 
 import codecs
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from polyseme.dictionary.table import BREAK
-from polyseme.entries import Definition, Entry
-from polyseme.export.glossary import Glossary, confidence, headword, place, send
+from polyseme.entries import Definition, Entry, Usage
+from polyseme.export.glossary import Glossary, confidence, headword, send
 from polyseme.files.tables import Cell, format_table
 from polyseme.progress import log
 
@@ -27,6 +27,12 @@ _WIDTHS = {
     "usage_sources": 28,
     "field": 16,
     "base_form": 14,
+    "variants": 24,
+    "abbreviations": 14,
+    "basis": 18,
+    "note": 30,
+    "usage_headings": 28,
+    "language": 10,
 }
 _COLUMNS = tuple(_WIDTHS)
 
@@ -34,13 +40,13 @@ _COLUMNS = tuple(_WIDTHS)
 def write_csv(glossary: Glossary, file: BinaryIO) -> None:
     file.write(codecs.BOM_UTF8)  # without which Excel does not read the file as UTF-8
     send([format_table([_COLUMNS])], file)
-    send((format_table(_rows(entry, glossary.field)) for entry in glossary.entries), file)
+    send((format_table(_rows(entry, glossary)) for entry in glossary.entries), file)
 
 
 def write_tsv(glossary: Glossary, file: BinaryIO) -> None:
     """Each row is one line, for the tools that split a file at tabs and line ends."""
     send([format_table([_COLUMNS], "\t")], file)
-    tables = (_rows(entry, glossary.field, f" {BREAK} ") for entry in glossary.entries)
+    tables = (_rows(entry, glossary, f" {BREAK} ") for entry in glossary.entries)
     send((format_table(rows, "\t") for rows in tables), file)
 
 
@@ -51,7 +57,7 @@ def write_xlsx(glossary: Glossary, file: BinaryIO) -> None:
 
     book = Workbook(write_only=True)  # which keeps the rows in a temporary file
     book.properties.creator, book.properties.title = "polyseme", glossary.title
-    rows = (row for entry in glossary.entries for row in _rows(entry, glossary.field))
+    rows = (row for entry in glossary.entries for row in _rows(entry, glossary))
     try:
         _fill(book.create_sheet("Glossary"), rows)
         for number, first in enumerate(rows, 2):  # those that did not fit
@@ -84,25 +90,41 @@ def _fill(sheet: Any, rows: Iterator[list[Cell]]) -> None:
     sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{height}"
 
 
-def _rows(entry: Entry, field: str | None, between: str = "\n") -> list[list[Cell]]:
-    """An entry with no definition keeps a row, so that its word is not lost."""
-    shared: dict[str, Cell] = {"word": headword(entry), "field": field}
-    shared["base_form"] = entry.base_form
-    records = [shared | _record(definition, between) for definition in entry.definitions]
-    return [[record.get(name) for name in _COLUMNS] for record in records or [shared]]
+def _rows(entry: Entry, glossary: Glossary, between: str = "\n") -> list[list[Cell]]:
+    """An entry with no definition keeps a row, with its note and its best passages."""
+    shared: dict[str, Cell] = {
+        "word": headword(entry),
+        "field": glossary.field,
+        "base_form": entry.base_form,
+        "variants": "; ".join(entry.variants) or None,
+        "abbreviations": "; ".join(entry.abbreviations) or None,
+        "note": entry.note,
+        "language": glossary.language,
+    }
+    records = [_definition_cells(d) | _usage_cells(d.usages, between) for d in entry.definitions]
+    records = records or [_usage_cells(entry.usages, between)]
+    return [list(map((shared | record).get, _COLUMNS)) for record in records]
 
 
-def _record(definition: Definition, between: str) -> dict[str, Cell]:
-    places = [place(usage) for usage in definition.usages]
+def _definition_cells(definition: Definition) -> dict[str, Cell]:
     return {
         "pos": definition.pos,
         "definition": definition.text,
         "status": definition.status,
         "confidence": float(confidence(definition)),
         "neighbors": ", ".join(definition.neighbors) or None,
-        "usages": between.join(usage.text for usage in definition.usages) or None,
-        "usage_sources": between.join(places) if any(places) else None,
+        "basis": definition.basis,
     }
+
+
+def _usage_cells(usages: Sequence[Usage], between: str) -> dict[str, Cell]:
+    """Three cells whose lines correspond."""
+    columns = {
+        "usages": [usage.text for usage in usages],
+        "usage_sources": [usage.location for usage in usages],
+        "usage_headings": [usage.heading or "" for usage in usages],
+    }
+    return {name: between.join(lines) if any(lines) else None for name, lines in columns.items()}
 
 
 def _cells(sheet: Any, values: Iterable[Cell], **style: Any) -> list[Any]:

@@ -2,8 +2,8 @@
 
 from typing import Any, BinaryIO
 
-from polyseme.entries import Definition, Entry
-from polyseme.export.glossary import NOTICE, Glossary, confidence, headword, place
+from polyseme.entries import Definition, Entry, Usage
+from polyseme.export.glossary import NOTICE, Glossary, caveat, confidence, headword, no_definition
 from polyseme.export.markup import XML_ID, XML_LANG, element_maker, write_xml
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
@@ -32,8 +32,18 @@ def _header(xml: Any, glossary: Glossary) -> Any:
 def _entry(xml: Any, entry: Entry, name: str, glossary: Glossary) -> Any:
     return xml.entry(
         {XML_ID: name, XML_LANG: glossary.language, "type": "mainEntry"},
-        xml.form(xml.orth(headword(entry)), type="lemma"),
+        xml.form(
+            xml.orth(headword(entry)),
+            [xml.form(xml.orth(variant), type="variant") for variant in entry.variants],
+            [
+                xml.form(xml.orth(a), type="variant", subtype="abbreviation")
+                for a in entry.abbreviations
+            ],
+            type="lemma",
+        ),
         [_related(xml, entry.base_form, "baseForm")] if entry.base_form else [],
+        [xml.note(no_definition(entry))] if entry.note else [],
+        [_example(xml, usage) for usage in entry.usages],
         [
             xml.sense({XML_ID: f"{name}.{n}"}, _sense(xml, definition, glossary.field), n=str(n))
             for n, definition in enumerate(entry.definitions, 1)
@@ -49,10 +59,15 @@ def _sense(xml: Any, definition: Definition, field: str | None) -> list[Any]:
         parts.append(xml.usg(field, type="domain"))
     parts.append(xml("def", definition.text, cert=confidence(definition)))
     parts.append(xml.note(definition.status, type="status"))
-    for usage in definition.usages:
-        source = [xml.bibl(place(usage))] if usage.file else []
-        parts.append(xml.cit(xml.quote(usage.text), source, type="example"))
+    if definition.basis:
+        parts.append(xml.note(caveat(definition) or definition.basis, type="basis"))
+    parts += [_example(xml, usage) for usage in definition.usages]
     return parts + [_related(xml, word, "near") for word in definition.neighbors]
+
+
+def _example(xml: Any, usage: Usage) -> Any:
+    source = [xml.bibl(usage.citation)] if usage.citation else []
+    return xml.cit(xml.quote(usage.text), source, type="example")
 
 
 def _related(xml: Any, word: str, kind: str) -> Any:

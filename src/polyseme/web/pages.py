@@ -9,7 +9,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from polyseme.entries import PARTS_OF_SPEECH
-from polyseme.export.glossary import place
 from polyseme.review.records import spaced
 
 
@@ -50,7 +49,6 @@ _templates.filters |= {
     "address": word_address,
     "around": around,
     "counted": counted,
-    "place": place,
     "segment": lambda name: quote(name, safe=""),
     "sentence": sentence,
     "spaced": spaced,

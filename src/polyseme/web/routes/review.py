@@ -25,6 +25,7 @@ PAGE = 120  # words
 Id = Annotated[int, Path(ge=0, lt=2**63)]
 Offset = Annotated[int, Query(ge=0, description=f"The first of the {PAGE} words to list.")]
 Table = Annotated[bool, Query(description="The list is CSV or TSV, with a column named word.")]
+_EXTENSIONS = {"text": "txt", "tbx2": "tbx"}
 _TEXT_BODY = {"requestBody": {"content": {"text/plain": {"schema": {"type": "string"}}}}}
 
 
@@ -113,7 +114,7 @@ def export(bench: Bench, format: Format = "jsonl", scope: Scope = "reviewed") ->
         raise ConflictError("there is nothing of that kind to export yet")
     file = io.BytesIO()
     write_entries(entries, file, format, field=bench.model.field, language=bench.model.language)
-    name = f"glossary-{scope}.{'txt' if format == 'text' else format}"
+    name = f"glossary-{scope}.{_EXTENSIONS.get(format, format)}"
     headers = {"content-disposition": f'attachment; filename="{name}"'}
     return Response(file.getvalue(), media_type="application/octet-stream", headers=headers)
 

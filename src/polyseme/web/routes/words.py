@@ -33,7 +33,7 @@ async def define(
 ) -> Response:
     """A word's definitions: the line that `define --format jsonl` writes."""
     entry, line = await bench.define(request, word, context, all), io.BytesIO()
-    write_entries([entry], line, "jsonl", field=bench.model.field)
+    write_entries([entry], line, "jsonl", field=bench.model.field, language=bench.model.language)
     return Response(line.getvalue(), media_type="application/json")
 
 
