@@ -70,7 +70,7 @@ def settings(tiny_llama):
 def adapter(toy_model, toy_glosses, settings, tmp_path_factory):
     out = tmp_path_factory.mktemp("trained") / "model"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("polyseme.define.lm.examples.MAX_PASSES", 20)  # a random base learns slowly
+        patch.setattr("polyseme.define.lm.examples.MAX_PASSES", 40)  # a random base learns slowly
         model = train_model(toy_model, out, settings, Splits(toy_glosses, toy_glosses[:2]))
     return Adapter.load(model.pipeline.backend.folder)
 

@@ -13,13 +13,23 @@ from polyseme.entries import Gloss
 from polyseme.training import train_model
 
 
-def test_training_teaches_the_task(generator, topics):
-    asked = [prompts.evidence(topics[t][0], topics[t][1:7]) for t in ("animal", "food", "music")]
-    chances = generator.choose(asked, [" noun", " verb", " adjective"])
-    assert chances.argmax(axis=1).tolist() == [0, 1, 2]
-    (((text, likelihood),),) = generator.complete([asked[1] + " verb:"], prompts.END, 24)
-    assert text.startswith("eat with")
-    assert -4 < likelihood < 0
+@pytest.mark.parametrize(
+    ("topic", "pos", "opening"),
+    [
+        ("animal", "noun", "a wild"),
+        ("food", "verb", "eat with"),
+        ("music", "adjective", "sounding"),
+    ],
+)
+def test_training_teaches_the_task(generator, toy_model, topics, topic, pos, opening):
+    """Rounding steers a training run, so 9 of a topic's 12 words must come out right, not all."""
+    asked = [prompts.evidence(word, toy_model.senses(word)[0].neighbors) for word in topics[topic]]
+    labels = [" noun", " verb", " adjective"]
+    chosen = generator.choose(asked, labels).argmax(axis=1)
+    assert (chosen == labels.index(f" {pos}")).sum() >= 9
+    beams = generator.complete([f"{prompt} {pos}:" for prompt in asked], prompts.END, 24)
+    written = [draft for beam in beams for draft in beam]
+    assert sum(text.startswith(opening) and -4 < score < 0 for text, score in written) >= 9
 
 
 def test_a_killed_run_resumes_to_the_same_adapter(
