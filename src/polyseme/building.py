@@ -58,6 +58,7 @@ def build(
         reading = CorpusSettings(**settings)
         text, trained = read_corpus(Path(corpus or ""), reading, english.space, chosen.seed)
         if trained is None:  # too little text for vectors of its own
+            _refuse_unused(chosen, atoms_from, dictionary, text.size, reading.min_words)
             manifest = replace(english.manifest, training={}, english=text.english, has_corpus=True)
             return Model(english.space, manifest, corpus=text)
         vectors, recorded = trained, recorded | asdict(reading)
@@ -74,3 +75,16 @@ def build(
         has_corpus=text is not None,
     )
     return Model(space, manifest, corpus=text)
+
+
+def _refuse_unused(
+    chosen: BuildSettings, atoms_from: object, dictionary: object, size: int, min_words: int
+) -> None:
+    """A corpus with no vectors of its own borrows the embedded model's, with its atoms and tags."""
+    given = {"atoms": chosen.atoms, "atoms-from": atoms_from, "dictionary": dictionary}
+    if unused := [f"--{name}" for name, value in given.items() if value is not None]:
+        remedy = "lower --min-words" if size < min_words else "lower --min-count"
+        raise InputError(
+            f"{size:,} words of prose are too few for vectors of their own, so "
+            f"{' and '.join(unused)} cannot apply; leave that out, or {remedy}"
+        )

@@ -13,8 +13,8 @@ from numpy.typing import ArrayLike
 from polyseme.atoms.space import Space
 from polyseme.define import BACKENDS, backend_for
 from polyseme.define.backend import Definer
-from polyseme.entries import Entry, Sense
-from polyseme.errors import InputError, ModelError, UnknownWordError
+from polyseme.entries import Entry, Sense, Usage
+from polyseme.errors import InputError, ModelError, UnknownTermError, UnknownWordError
 from polyseme.files.stored import DEFINER, ENGLISH
 from polyseme.pipeline import Pipeline
 from polyseme.senses.queries import vector_query
@@ -145,11 +145,23 @@ class Model:
 
     def terms(self, limit: int = 200) -> list[str]:
         """The words worth defining: those most particular to the model's corpus."""
+        return self._documents().terms(limit)
+
+    def usages(self, word: str, limit: int | None = None) -> list[Usage]:
+        """The concordance: every passage of the corpus with a term, the most defining first."""
+        corpus = self._documents()
+        if limit is not None and limit < 1:
+            raise InputError(f"the limit is {limit} passages; pass 1 or more")
+        if corpus.term(word) is None:
+            raise UnknownTermError(word, corpus.suggestions(word))
+        return corpus.concordance(word, limit)
+
+    def _documents(self) -> Corpus:
         if self.corpus is None:
             raise InputError(
                 "this model has no corpus; make one with: polyseme build --corpus PATH"
             )
-        return self.corpus.terms(limit)
+        return self.corpus
 
     def save(self, folder: str | Path, *, force: bool = False) -> None:
         """Write the model. `force` lets it replace another model, and never anything else."""

@@ -9,11 +9,13 @@ from polyseme.corpus.cues import cues_of
 from polyseme.corpus.index import Hit, Index, any_of
 from polyseme.corpus.matching import Forms
 from polyseme.corpus.ranking import Ranked, distinct, rank
+from polyseme.corpus.reranking import reranked
 from polyseme.corpus.sentences import MAX_LABEL_WORDS, MAX_WORDS, is_clean
 from polyseme.entries import Usage
 
 MAX_USAGES = 24
 _LEADING, _MAX_DEFINITIONS = 3, 6
+_MARKED = frozenset({"marked_definition", "marked_emphasis", "marked_code", "quoted"})
 _QUOTA = 60
 """How many sentences each way of finding candidates may give."""
 
@@ -37,10 +39,13 @@ class Passage:
     score: float = 0.0
     defines: bool = False
     """Whether it says outright what the term is."""
+    mentions: bool = True
+    """Whether the text has the term. If not, its label or a heading has."""
 
     @property
     def usage(self) -> Usage:
-        return Usage(self.text, self.file, self.line, self.headings[-1] if self.headings else None)
+        text = self.text if self.mentions or not self.label else f"{self.label}: {self.text}"
+        return Usage(text, self.file, self.line, self.headings[-1] if self.headings else None)
 
 
 class Concordance:
@@ -49,22 +54,27 @@ class Concordance:
         self._ids = index.search(any_of("text", forms.spellings))
 
     def best(self, limit: int) -> list[Passage]:
-        return self._passages(islice(distinct(self._ranked), limit))
+        return self._passages(islice(distinct(self._reranked), limit))
 
     def sample(self, size: int) -> list[Passage]:
         return self._passages(self._rank(self._fair(self._ids, size)))
 
     def every(self, limit: int | None) -> list[Usage]:
         """The candidates in their order, then the rest in that of the text, then change logs."""
-        ranked = [item.hit for item in self._ranked]
-        taken = {hit.id for hit in ranked}
-        rest = filter(self._has_term, self._index.hits(n for n in self._ids if n not in taken))
-        hits, logs = [], []
-        for hit in chain(ranked, rest):
-            (logs if hit.history else hits).append(hit)
-            if len(hits) == limit:
+        ranked = [(item.hit, _passage(item).usage) for item in self._reranked]
+        taken = {hit.id for hit, _ in ranked}
+        others = self._index.hits(number for number in self._ids if number not in taken)
+        rest = (
+            (hit, _usage(hit)) for hit in others if self._forms.pattern.search(hit.sentence.text)
+        )
+        current: list[Usage] = []
+        logs: list[Usage] = []
+        for hit, usage in chain(ranked, rest):
+            if not hit.sentence.heading or not ranked:
+                (logs if hit.history else current).append(usage)
+            if len(current) == limit:
                 break
-        return list(map(_usage, (hits + logs)[:limit]))
+        return (current + logs)[:limit]
 
     def clean(self) -> list[Usage]:
         """Sentences that can be read alone: the definitions, then a fair sample."""
@@ -80,18 +90,25 @@ class Concordance:
         return [usages[item] for item in islice(chosen, MAX_USAGES)]
 
     @cached_property
+    def _reranked(self) -> list[Ranked]:
+        return reranked(self._ranked, self._forms)
+
+    @cached_property
     def _ranked(self) -> list[Ranked]:
         spellings, search = self._forms.spellings, self._index.search
         found = [search(any_of(column, spellings)) for column in ("label", "heading")]
         if len(self._ids) <= 4 * _QUOTA:
             hits = chain(self._index.hits(self._ids), *(self._fair(ids, _QUOTA) for ids in found))
         else:
-            articles = ("", *sorted(self._cues.language.articles))
-            subjects = [f"{article} {form}" for article in articles for form in spellings]
+            language = self._cues.language
             found += [search(any_of(column, spellings)) for column in ("marks", "defined")]
-            opening = search(any_of("text", subjects, opening=True))
-            likely = list(set(opening).intersection(found[-1]))
-            hits = chain(*(self._fair(ids, _QUOTA) for ids in (*found, likely, opening, self._ids)))
+            generic, particular = (
+                search(any_of("text", [f"{a} {s}" for a in articles for s in spellings], True))
+                for articles in (["", *language.indefinite], ["", *language.definite])
+            )
+            likely = list({*generic, *particular}.intersection(found[-1]))
+            found += [likely, generic, particular, self._ids]
+            hits = chain(*(self._fair(ids, _QUOTA) for ids in found))
         return self._rank({hit.id: hit for hit in hits}.values())
 
     def _rank(self, hits: Iterable[Hit]) -> list[Ranked]:
@@ -113,41 +130,41 @@ class Concordance:
                 return
         yield from logs[:left]
 
-    def _has_term(self, hit: Hit) -> bool:
-        return bool(self._forms.pattern.search(hit.sentence.text))
-
     def _alone(self, item: Ranked) -> Usage | None:
         """A glossary may set each term as a label or a heading, above `A thing that ...`."""
         usage, features = _usage(item.hit), item.features
         if "absent" in features:
             name = item.hit.sentence.label if features["entry"] else usage.heading
-            if (
-                not name
-                or name.count(" ") >= MAX_LABEL_WORDS
-                or not self._forms.pattern.search(name)
-            ):
+            if features["under"] < 1 or not name or name.count(" ") >= MAX_LABEL_WORDS:
                 return None
             usage = replace(usage, text=f"{name.rstrip(':')}: {usage.text}")
         return usage if is_clean(usage.text) else None
 
     def _passages(self, ranked: Iterable[Ranked]) -> list[Passage]:
-        items = list(ranked)
-        wanted = {item.hit.id + step for item in items for step in (-1, 1)}
+        items, steps = list(ranked), (-1, 1)
+        wanted = {item.hit.id + step for item in items for step in steps}
         around = {hit.id: hit for hit in self._index.hits(wanted)}
         return [
-            Passage(
-                item.hit.sentence.text,
-                item.hit.file,
-                item.hit.sentence.line,
-                *(_neighbor(item.hit, around.get(item.hit.id + step)) for step in (-1, 1)),
-                headings=item.hit.headings,
-                label=item.hit.sentence.label,
-                marked=any(name.startswith(("marked", "quoted")) for name in item.features),
-                score=round(item.score, 3),
-                defines=bool(item.features["defines"]) and not item.hit.history,
-            )
+            _passage(item, *(_neighbor(item.hit, around.get(item.hit.id + step)) for step in steps))
             for item in items
         ]
+
+
+def _passage(item: Ranked, before: str = "", after: str = "") -> Passage:
+    hit, features = item.hit, item.features
+    return Passage(
+        hit.sentence.text,
+        hit.file,
+        hit.sentence.line,
+        before,
+        after,
+        hit.headings,
+        hit.sentence.label,
+        marked=not _MARKED.isdisjoint(features),
+        score=round(item.score, 3),
+        defines=bool(features["defines"]) and not hit.history,
+        mentions="absent" not in features,
+    )
 
 
 def _shuffled(number: int) -> int:

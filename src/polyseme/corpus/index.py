@@ -13,13 +13,15 @@ from polyseme.corpus.sentences import Sentence
 from polyseme.errors import ModelError
 
 FILE = "corpus.sqlite"
+LEAD = 7
+"""So many sentences and headings at the start of a document speak of what its title names."""
 
 # `search` only narrows down: its words ignore case and punctuation, which `Forms` does not. Its
 # `heading` and `label` are filled for the sentences that open what stands under them, and
 # `defined` has the words that stand where a defined term would.
 SCHEMA = """
 CREATE TABLE corpus (language TEXT, title TEXT);
-CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT);
+CREATE TABLE files (id INTEGER PRIMARY KEY, name TEXT, start INTEGER);
 CREATE TABLE sections (id INTEGER PRIMARY KEY, headings TEXT);
 CREATE TABLE stretches (
     id INTEGER PRIMARY KEY, file INTEGER, first INTEGER, last INTEGER, language TEXT,
@@ -36,7 +38,7 @@ CREATE VIRTUAL TABLE search USING fts5(
 """
 _HITS = """
 SELECT sentences.id, text, line, paragraph, place, marks, label, heading, section, headings, name,
-    language, history
+    language, history, sentences.id - start
 FROM sentences JOIN sections ON sections.id = section JOIN stretches ON stretches.id = stretch
     JOIN files ON files.id = file
 WHERE sentences.id IN (SELECT value FROM json_each(?))
@@ -65,6 +67,8 @@ class Hit(NamedTuple):
     file: str
     foreign: bool
     history: bool
+    offset: int
+    """How many sentences and headings come before it in its file."""
 
 
 class Index:
@@ -98,12 +102,13 @@ class Index:
         """The sentences with these ids, in that order, fetched as they are needed."""
         for wanted in batched(ids, batch, strict=False):
             rows = {row[0]: row for row in self.rows(_HITS, str(list(wanted)))}
-            for number, *own, section, path, file, language, history in filter(
+            for number, *own, section, path, file, language, history, offset in filter(
                 None, map(rows.get, wanted)
             ):
                 headings = tuple(path.split("\n")) if path else ()
                 foreign = language not in self._native
-                yield Hit(number, _sentence(*own), section, headings, file, foreign, bool(history))
+                place = section, headings, file, foreign, bool(history), offset
+                yield Hit(number, _sentence(*own), *place)
 
     def count(self, forms: Forms) -> int:
         """How often a term occurs in the sentences and headings."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from polyseme.corpus.blocks import Block, Document
 from polyseme.corpus.cues import cues_of
-from polyseme.corpus.index import SCHEMA, Index, packed
+from polyseme.corpus.index import LEAD, SCHEMA, Index, packed
 from polyseme.corpus.languages import UNDETERMINED, detect, language_of
 from polyseme.corpus.sentences import Sentence, sentences
 from polyseme.corpus.titles import common_title
@@ -18,6 +18,8 @@ STRETCH = 100
 """Sentences."""
 _SAMPLE = 2000
 """Characters that are enough to tell a language."""
+_STRAY = 0.05
+"""So small a share of the text may be put down to the wrong language."""
 _OPENING_PARAGRAPHS = 2
 
 _HISTORY = (
@@ -61,17 +63,21 @@ class IndexWriter:
         self.add_sentences(document.name, self._cut(document.blocks))
 
     def add_sentences(self, name: str, found: Iterable[Sentence]) -> None:
-        file = self._insert("files", name)
+        file = self._insert("files", name, self._last_sentence + 1)
         for history, run in groupby(self._place(name, found), lambda placed: placed.history):
             for stretch in batched(run, STRETCH, strict=False):
                 self._add_stretch(file, stretch, history)
 
     def finish(self) -> Index:
-        title = common_title(self._titles)
-        language = self._language or max(self._sizes, key=self._sizes.__getitem__, default=None)
-        self._database.execute(
-            "INSERT INTO corpus VALUES (?, ?)", (language or UNDETERMINED, title)
-        )
+        found = max(self._sizes, key=self._sizes.__getitem__, default=UNDETERMINED)
+        language = self._language or found
+        if self._sizes[language_of(language).tag] < _STRAY * self._sizes.total():
+            # Catalan passes for Spanish. The user knows best, so none of that is a translation.
+            self._database.execute(
+                "UPDATE stretches SET language = NULL WHERE language = ?", [found]
+            )
+        about = language, common_title(self._titles)
+        self._database.execute("INSERT INTO corpus VALUES (?, ?)", about)
         self._database.commit()
         return Index(self._database)
 
@@ -88,8 +94,8 @@ class IndexWriter:
     def _place(self, name: str, found: Iterable[Sentence]) -> Iterator[_Placed]:
         is_log = history = bool(_HISTORY_FILE.search(name.translate(_SEPARATORS)))
         outline: dict[int, str] = {}
-        section, heading = self._insert("sections", ""), ""
-        for sentence in found:
+        section, heading, path = self._insert("sections", ""), "", ""
+        for offset, sentence in enumerate(found):
             if level := sentence.heading:
                 heading = sentence.text
                 outline = {at: text for at, text in outline.items() if at < level} | {
@@ -100,7 +106,8 @@ class IndexWriter:
                 history = is_log or bool(_HISTORY_HEADING.search(path.translate(_SEPARATORS)))
             opens = sentence.place == 0 and 0 < sentence.paragraph <= _OPENING_PARAGRAPHS
             label = sentence.label if sentence.place == 0 else None
-            yield _Placed(sentence, section, history, heading if opens else "", label or "")
+            topic = path if offset < LEAD else heading
+            yield _Placed(sentence, section, history, topic if opens else "", label or "")
 
     def _add_stretch(self, file: int, stretch: Sequence[_Placed], history: bool) -> None:
         texts = [placed.sentence.text for placed in stretch]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _GAP = re.compile(r"(?<=[^\W_])[\s_‐‑-](?=[^\W_])")
+_GLUED_BEFORE, _GLUED_AFTER = re.compile(r"[-./$%@<=]"), re.compile(r"[-./]\w|[=>/]")
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,13 @@ class Forms:
         options = []
         for spelling in sorted(self.spellings, key=len, reverse=True):
             words = (re.sub("['’]", "['’]", re.escape(word)) for word in _GAP.split(spelling))
-            option = "[ _‐‑-]".join(words)
+            option = """["”]?[ _‐‑-]""".join(words)  # as in: a "tree" object
             options.append(option if spelling in self.exact else f"(?i:{option})")
         # `C` is not in `C++` or `C#`.
         return re.compile(rf"(?<!\w)(?:{'|'.join(dict.fromkeys(options))})(?!\w|\+\+|#(?!\w))")
+
+    def stands_free(self, match: re.Match[str]) -> bool:
+        """Whether a match is more than a part of a compound, a path, an option or an identifier."""
+        text, (start, end) = match.string, match.span()
+        glued = _GLUED_BEFORE.match(text[start - 1 : start]) or _GLUED_AFTER.match(text, end)
+        return not glued and ("_" not in match[0] or "_" in self.spellings[0])

@@ -1,30 +1,25 @@
-"""Ordering a term's passages, so that those which say what it is come first."""
+"""Ordering a term's passages by a linear score, so that those which say what it is come first."""
 
 import math
+import tomllib
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from polyseme.corpus.cues import Cues
-from polyseme.corpus.features import WORD, Features, features_of
+from polyseme.corpus.features import WORD, Describer, Features
 from polyseme.corpus.index import Hit
 from polyseme.corpus.matching import Forms
 
-WEIGHTS = {
-    "defines": 2.0, "is_a": 1.5, "is_the": 1.2, "is_kind": 0.5, "are": 1.0, "means": 1.5,
-    "does": 1.5, "be": 0.3, "colon": 1.5, "subject": 1.0, "indefinite": 0.4, "named": 1.0,
-    "called": 1.0, "is_called": 0.5, "apposition": 1.2, "bracket": 0.5, "alias": 1.0,
-    "spelled_out": 2.0, "clause_defines": 1.5, "clause_does": 0.6, "starts": 0.5, "ends": 0.7,
-    "quoted": 0.6, "inside": -1.0, "marked_definition": 1.5, "marked_emphasis": 1.0,
-    "entry": 1.0, "label": 0.7, "other_label": -0.3, "heading": 0.7, "outer_heading": 0.5,
-    "opens_topic": 1.0, "early_in_topic": 1.0, "opens_section": 0.4, "opens_paragraph": 0.2,
-    "short": -2.0, "length": 1.0, "long": -1.0, "code": -1.0, "fragment": -0.7,
-    "announces": -0.3, "question": -1.0, "pointer": -0.3, "aside": -0.5, "typical": 2.0,
-    "density": 1.0, "absent": -0.5,
-}  # fmt: skip
+WEIGHTS = tomllib.loads(Path(__file__).with_name("weights.toml").read_text("utf-8"))
 _NEAR = 25
 """Sentences to each side, among which a term's density is taken."""
+_MAX_ENTRIES = 3
+"""A term that labels more entries is a parameter or the like, and each tells of one case."""
+_COMMON = 40
+"""A term in more sentences than this may well label an option, which is not what it means."""
 _DUPLICATE = 0.7
 """Two sentences that share this much of their words say the same."""
 
@@ -46,22 +41,46 @@ def rank(hits: Iterable[Hit], every: Sequence[int], forms: Forms, cues: Cues) ->
 
     `every` has the ids of all the sentences with the term, in order.
     """
+    describer = Describer(forms, cues)
     found = [
         Ranked(hit, features, frozenset(WORD.findall(hit.sentence.text.lower())))
         for hit in hits
-        if (features := features_of(hit, forms, cues))
+        if (features := describer.features(hit))
     ]
-    plain = cues.language.function_words.union(WORD.findall(" ".join(forms.spellings).lower()))
-    contexts = [item.words - plain for item in found]
+    own = WORD.findall(" ".join(forms.spellings).lower())
+    _add_typicality(found, cues.language.function_words.union(own))
+    entries = sum(item.features["entry"] for item in found)
+    best_title = max((item.features["title"] for item in found), default=0)
+    for item in found:
+        features, number = item.features, item.hit.id
+        lone = entries <= _MAX_ENTRIES and (len(every) <= _COMMON or features["entry_kind"])
+        if features["entry"] and not (lone or features["glossary"]):
+            features |= {"defines": features["states"], "one_of_many": 1}
+        features["own_document"] = 0 < features["title"] == best_title
+        # A term is explained where a run of its uses begins.
+        features["goes_on"] = _density(every, number, number + _NEAR)
+        features["went_before"] = _density(every, number - _NEAR, number - 1)
+        item.score = sum([WEIGHTS.get(name, 0) * value for name, value in features.items()])
+    return sorted(list(filter(_is_about_term, found)) or found, key=lambda item: item.order)
+
+
+def _is_about_term(item: Ranked) -> bool:
+    """One that lacks the term must stand under a heading or a label that is mostly the term."""
+    features = item.features
+    return "absent" not in features or features["under"] >= 0.5 or bool(features["own_document"])
+
+
+def _add_typicality(found: Sequence[Ranked], ignored: frozenset[str]) -> None:
+    """How often a sentence's other words are also in the term's other sentences."""
+    contexts = [item.words - ignored for item in found]
     company = Counter(word for context in contexts for word in context)
-    scale = math.log(len(found) + 1)
     for item, context in zip(found, contexts, strict=True):
-        typical = sum(math.log(company[word]) for word in context) / max(len(context), 6)
-        near = bisect(every, item.hit.id + _NEAR) - bisect(every, item.hit.id - _NEAR)
-        item.features["typical"] = typical / scale
-        item.features["density"] = math.log1p(near) / math.log(2 * _NEAR)
-        item.score = sum(WEIGHTS.get(name, 0) * value for name, value in item.features.items())
-    return sorted(found, key=lambda item: item.order)
+        total = sum(map(math.log, map(company.__getitem__, context)))
+        item.features["typical"] = total / max(len(context), 6) / math.log(len(found) + 1)
+
+
+def _density(every: Sequence[int], after: int, last: int) -> float:
+    return math.log1p(bisect(every, last) - bisect(every, after)) / math.log(_NEAR)
 
 
 def distinct(ranked: Iterable[Ranked]) -> Iterator[Ranked]:
@@ -69,6 +88,6 @@ def distinct(ranked: Iterable[Ranked]) -> Iterator[Ranked]:
     seen: list[frozenset[str]] = []
     for item in ranked:
         words = item.words
-        if not any(len(words & other) > _DUPLICATE * len(words | other) for other in seen):
+        if not any(len(words & other) >= _DUPLICATE * len(words | other) for other in seen):
             seen.append(words)
             yield item

@@ -14,6 +14,7 @@ from polyseme.corpus.settings import CorpusSettings
 from polyseme.corpus.training import train_vectors
 from polyseme.corpus.vocabulary import write_vocabulary
 from polyseme.errors import InputError, require_extra
+from polyseme.files.scratch import scratch_folder
 from polyseme.progress import log
 from polyseme.vectors import Vectors
 
@@ -24,8 +25,8 @@ def read_corpus(
     """Read a folder of documents, or one. A corpus too small for its own vectors gives None."""
     require_extra("corpus", "reading a corpus")
     try:
-        with tempfile.TemporaryDirectory(prefix="polyseme-") as scratch:
-            text = Path(scratch, "text")
+        with scratch_folder(Path(tempfile.gettempdir())) as scratch:
+            text = scratch / "text"
             corpus, counts = prepare(Path(path), settings, english, text)
             large = corpus.size >= settings.min_words
             vectors = train_vectors(text, counts, settings, seed) if large else None

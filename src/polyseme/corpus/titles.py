@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from pathlib import PurePosixPath
 
+from polyseme.corpus.languages import LANGUAGES
+
 _MAX_WORDS, _MAX_CHARACTERS = 8, 80
 _FRONT_PAGES = ("index", "readme")
 _WORD = re.compile(r"[^\W\d_]{3,}")
@@ -21,6 +23,7 @@ def common_title(titles: Mapping[str, str]) -> str | None:
             return title
     openings = Counter(word[0] for title in titles.values() if (word := _WORD.match(title)))
     for word, count in openings.most_common(1):
-        if count > max(2, len(titles) / 2):
+        plain = any(word.lower() in language.function_words for language in LANGUAGES.values())
+        if count > max(2, len(titles) / 2) and not plain:
             return word[:_MAX_CHARACTERS]
     return None

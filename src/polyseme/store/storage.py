@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields
@@ -17,6 +16,7 @@ from polyseme.atoms.packing import PackedVectors
 from polyseme.atoms.space import Space
 from polyseme.entries import PARTS_OF_SPEECH
 from polyseme.errors import ModelError
+from polyseme.files.scratch import scratch_folder
 from polyseme.files.stored import DEFINER, reading
 from polyseme.files.writing import why_unwritable, write_file
 
@@ -153,8 +153,8 @@ def replacing(target: Path) -> Iterator[Path]:
     target = target.resolve()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f".{target.name}-", dir=target.parent) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
+        with scratch_folder(target.parent) as scratch:
+            new, old = scratch / "new", scratch / "old"
             new.mkdir()
             yield new
             for path in new.rglob("*.safetensors"):  # which that library makes private
