@@ -50,8 +50,8 @@ def test_options_do_not_define_and_change_logs_come_last(read):
 
 
 def test_a_document_about_a_term_speaks_for_it(read):
-    page = "# rig-reef(1)\n\n## Name\n\nShorten the sail in a strong wind.\n\n## More\n\nNo more."
-    corpus, _ = read({"a.md": page, "b.md": "You may reef now.\n\nThey did not reef at all."})
+    page = "<h1>rig-reef(1)</h1><h2>Name</h2><p>Shorten the sail in a strong wind.</p>"
+    corpus, _ = read({"a.html": page, "b.md": "You may reef now.\n\nThey did not reef at all."})
     assert corpus.passages("reef")[0].text == "Shorten the sail in a strong wind."
 
 
@@ -88,6 +88,7 @@ def test_a_frequent_term_gives_its_definition_a_sample_and_every_use(read, monke
         ("en", "Such a tool is often called a zorp.", "Open the file called zorp."),
         ("en", "A zorp (or fid) is the spike of a rigger.", "A zorp is a good idea."),
         ("en", "The term zorp refers to a spike.", "A huge zorp is a spike."),
+        ("en", 'A "zorp" is either (1) a spike or (2) a fid.', "It is called the zorp's tip."),
         ("fr", "Le zorp est un outil de gréeur.", "Le zorp est rangé dans la cale."),
         ("fr", "Cet outil s’appelle un « zorp ».", "Si le zorp est un outil, prenez-le."),
         ("de", "Unter einem Zorp versteht man ein Werkzeug.", "Der Zorp liegt im Schrank."),

@@ -41,7 +41,7 @@ class Cues:
             return _either(p.strip() for name in names for p in table.get(name, "").split(","))
 
         a, the, be = _either(language.indefinite), _either(language.definite), cue("is")
-        article, adverb = f"(?:{a}|{the})", r"(?:(?:\w+(?:ly|ment|mente)|just|also|often) )?"
+        article, adverb = f"(?:{a}|{the})", r"(?:(?:\w+(?:ly|ment|mente)|just|also|often|either) )?"
         called = rf"{cue('called', 'is_called')}{adverb}{article}?"
         # What may come between a term and its verb: `(PLC)`, `, or tree,` and `of a work`.
         aside = rf" ?(?:\([^()]*\) ?|, {cue('or', 'called')}[^,]{{1,40}}, )?"
@@ -54,6 +54,7 @@ class Cues:
         self._just_before = _compiled(
             indefinite=rf"\b{a}$",
             definite=rf"\b{the}$",
+            governed=rf"\b{cue('of')}{article}?$",
             each=rf"\b{cue('each')}$",
             named=rf"\b{cue('the_term')}{article}?$",
             called=rf"\b{called}$",
