@@ -25,7 +25,7 @@ _NOT_TEXT = re.compile(r"[\x00-\x1f\ud800-\udfff]")  # `decode` turns bad bytes 
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    """Distinct words and their vectors, in the source's order."""
+    """Distinct words and their vectors, the most frequent first."""
 
     words: list[str]
     values: Floats
