@@ -177,13 +177,12 @@ def gaps(
     wanted = _gather(words, input) if named else dict.fromkeys(g.word for g in glosses)
     job = Job(source, wanted, keep_all=True)
     with closing(job.entries()) as entries:
-        found = find_gaps(entries, glosses)
+        found = find_gaps(entries, glosses, source.corpus)
     if format == "jsonl":
         for gap in found:
-            entry = Entry(gap.word, (gap.draft,)).to_dict()
-            _print_json(entry | {"score": gap.score, "nearest": gap.nearest})
+            _print_json(gap.entry.to_dict() | {"score": gap.score, "nearest": gap.nearest})
     else:
-        show(Entry(f"{gap.word}  (gap score {gap.score:.2f})", (gap.draft,)) for gap in found)
+        show(Entry(f"{gap.entry.word}  (gap score {gap.score:.2f})", (gap.draft,)) for gap in found)
     total = len(job.words)
     log.info("%d possible gaps in %d of %d words", len(found), total - len(job.missing), total)
     return report(job.missing) if named else 0
