@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from polyseme.dictionary import read_dictionary
-from polyseme.entries import Definition, Gloss, Usage
+from polyseme.entries import Definition, Entry, Gloss, Usage
 from polyseme.errors import InputError
 from polyseme.review.database import FORMAT
 from polyseme.review.store import Store
@@ -26,8 +26,12 @@ def run(path, statement):
         return database.execute(statement).fetchall()
 
 
-def test_a_review_of_format_1_opens_whole(first):
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_a_review_of_format_1_opens_whole(first, upgraded):
     store = Store(first, "first")
+    if upgraded:
+        store.add_words([])
+    assert run(first, "PRAGMA user_version") == [(FORMAT if upgraded else 1,)]
     assert [(w.word, w.state, w.problem) for w in store.words()] == [
         ("bat", "done", None),
         ("mole", "open", None),
@@ -48,8 +52,18 @@ def test_a_review_of_format_1_opens_whole(first):
     assert store.find("bat").items[1].text == "hit"
 
 
+def test_a_review_of_format_2_opens_whole(tmp_path):
+    store = Store(shutil.copy(FIXTURES / "format-2.sqlite", tmp_path))
+    usages = (Usage("Changes go to the WAL.", "wal.md", 3, "Reliability"),)
+    log = Definition("noun", "a record", 0.9, usages=usages, status="accepted", basis="quoted")
+    assert store.entries("all") == [
+        Entry("write-ahead log", (log,), None, ("write ahead log",), ("WAL",)),
+        Entry("pg_dump", (), note="the documents do not explain it", usages=usages),
+    ]
+
+
 def test_the_schema_changes_only_with_the_format(tmp_path):
-    """To change it: raise FORMAT, upgrade older files on opening, and add a fixture."""
+    """To change it: raise FORMAT, add a migration, and add a fixture."""
     Store(tmp_path / "new").add_words(["bat"])
     released = shutil.copy(FIXTURES / f"format-{FORMAT}.sqlite", tmp_path)
     for query in ("SELECT sql FROM sqlite_master ORDER BY name", "PRAGMA user_version"):

@@ -11,7 +11,8 @@ from polyseme.errors import InputError
 from polyseme.review import database
 from polyseme.review import store as module
 from polyseme.review.errors import ConflictError, SaveError
-from polyseme.review.store import Drafted, Store
+from polyseme.review.records import Drafted
+from polyseme.review.store import Store
 
 FLIER = Definition("noun", "a night flier", 0.9, (7,), 0.5, ("owl",))
 CLUB = Definition("noun", "a club", 0.8, (2,), 0.4)

@@ -11,7 +11,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from polyseme.entries import Definition, Entry
 from polyseme.export import write_entries
-from polyseme.review.store import Drafted, Store
+from polyseme.review.records import Drafted
+from polyseme.review.store import Store
 
 FLAGS = [
     "--disable-background-networking",

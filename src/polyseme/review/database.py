@@ -2,18 +2,19 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 from polyseme.review.errors import SaveError
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION = 0x506F6C79  # "Poly"
 PATIENCE = 3.0
 """How many seconds to wait for another program's lock."""
 
 # AUTOINCREMENT never gives an id twice, so an old page cannot reach a newer row through one.
-SCHEMA = (
+_FORMAT_1 = (
     """CREATE TABLE words (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     word TEXT NOT NULL UNIQUE,
@@ -46,6 +47,15 @@ SCHEMA = (
 )""",
     "CREATE INDEX changes_by_sense ON changes (sense)",
 )
+# `details` is an entry's JSON, for its variants, abbreviations and passages. A word of format 1 is
+# a vocabulary's key, such as `wal`, until `respell` gives it its headword.
+_FORMAT_2 = (
+    "ALTER TABLE words ADD COLUMN details TEXT",
+    "ALTER TABLE words ADD COLUMN is_key INTEGER NOT NULL DEFAULT 0",
+    "UPDATE words SET is_key = 1",
+)
+_MIGRATIONS = (_FORMAT_1, _FORMAT_2)
+"""The statements that make each format from the one before. A new file goes through them all."""
 
 _REMEDIES = {
     sqlite3.SQLITE_BUSY: "close the program that has it locked, and try again",
@@ -59,19 +69,23 @@ _REMEDIES = {
 
 @contextmanager
 def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-    """All of a block's statements, or none. The first one that writes creates the file."""
+    """All of a block's statements, or none. Only one that writes creates or upgrades the file."""
     try:
-        with closing(_connect(path, write)) as database:
+        with ExitStack() as stack:
+            database = stack.enter_context(closing(_connect(path, write)))
             database.execute("PRAGMA trusted_schema = OFF")
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("PRAGMA synchronous = EXTRA")
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if database.execute("SELECT 1 FROM sqlite_master").fetchone():
-                _check_format(database, path)
-            else:
-                _create(database, lasting=write)
+            if (found := _format(database, path)) < FORMAT:
+                if not write:
+                    copy = stack.enter_context(closing(_open("file::memory:")))
+                    database.backup(copy)
+                    database = copy
+                    database.execute("PRAGMA trusted_schema = OFF")
+                _upgrade(database, found)
             yield database
-            database.execute("COMMIT")
+            database.commit()
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
         remedy = _REMEDIES.get(code, "restore it from a copy")
@@ -83,22 +97,19 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
 def _connect(path: Path, write: bool) -> sqlite3.Connection:
     # A reader opens it for writing too, to roll back whatever a crash left half done.
     mode = "rwc" if write else "rw" if path.exists() else "memory"
-    address = f"{path.absolute().as_uri()}?mode={mode}"
+    return _open(f"{path.absolute().as_uri()}?mode={mode}")
+
+
+def _open(address: str) -> sqlite3.Connection:
     database = sqlite3.connect(address, timeout=PATIENCE, isolation_level=None, uri=True)
     database.row_factory = sqlite3.Row
     return database
 
 
-def _create(database: sqlite3.Connection, lasting: bool) -> None:
-    """Make the tables. Until something is written, they are only empty stand-ins."""
-    for statement in SCHEMA:
-        database.execute(statement if lasting else statement.replace("TABLE", "TEMP TABLE", 1))
-    if lasting:
-        database.execute(f"PRAGMA application_id = {APPLICATION}")
-        database.execute(f"PRAGMA user_version = {FORMAT}")
-
-
-def _check_format(database: sqlite3.Connection, path: Path) -> None:
+def _format(database: sqlite3.Connection, path: Path) -> int:
+    """The format of a review, or 0 for an empty file."""
+    if not database.execute("SELECT 1 FROM sqlite_master").fetchone():
+        return 0
     if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION:
         raise SaveError(f"{path} is another program's database; {_REMEDIES[sqlite3.SQLITE_NOTADB]}")
     if (found := database.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
@@ -106,3 +117,11 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
             f"{path} has review format {found}, and this polyseme reads up to {FORMAT}; "
             "upgrade polyseme"
         )
+    return found
+
+
+def _upgrade(database: sqlite3.Connection, found: int) -> None:
+    for statement in chain(*_MIGRATIONS[found:]):
+        database.execute(statement)
+    database.execute(f"PRAGMA application_id = {APPLICATION}")
+    database.execute(f"PRAGMA user_version = {FORMAT}")

@@ -5,12 +5,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from polyseme.entries import Definition, Entry, Status
+from polyseme.entries import Definition, Entry, Status, Usage
 
 Action = Literal["accept", "edit", "reject", "reopen"]
 State = Literal["waiting", "open", "done"]
 """A word waits for its drafts, is open until each has been decided, and is then done."""
 Scope = Literal["reviewed", "drafts", "all"]
+
+
+@dataclass(frozen=True)
+class Drafted:
+    """What a model, or a file of its results, has for one word."""
+
+    word: str
+    definitions: Sequence[Definition] = ()
+    base_form: str | None = None
+    nearest: str | None = None
+    problem: str | None = None
+    variants: tuple[str, ...] = ()
+    abbreviations: tuple[str, ...] = ()
+    usages: tuple[Usage, ...] = ()
+    """The best passages of a word that has no draft."""
+
+    @classmethod
+    def of(cls, entry: Entry, nearest: str | None = None) -> Self:
+        details = entry.note, entry.variants, entry.abbreviations, entry.usages
+        return cls(entry.word or "", entry.definitions, entry.base_form, nearest, *details)
 
 
 @dataclass(frozen=True)
@@ -39,6 +59,8 @@ class Item:
         if self.draft and self.status in ("machine-written", "accepted"):
             return replace(self.draft, status=self.status)
         evidence = self.draft or Definition(None, "", 0)
+        if evidence.basis == "quoted":  # which a reviewer's wording no longer is
+            evidence = replace(evidence, basis="passages")
         return replace(evidence, pos=self.pos, text=self.text, confidence=1.0, status=self.status)
 
 
@@ -62,15 +84,24 @@ class Reviewed(Listed):
 
     base_form: str | None
     items: tuple[Item, ...]
+    variants: tuple[str, ...]
+    abbreviations: tuple[str, ...]
+    usages: tuple[Usage, ...]
+    """The best passages of a word that has no draft."""
 
     def entry(self, scope: Scope) -> Entry | None:
         """The word's part of an export, with the reviewed senses first; None if it has none."""
         kept = [item for item in self.items if item.kept and scope != "drafts"]
         drafts = [i for i in self.items if i.status == "machine-written" and scope != "reviewed"]
-        definitions = tuple(filter(None, map(Item.definition, kept + drafts)))
+        distinct: dict[tuple[str | None, str], Definition] = {}
+        for definition in filter(None, map(Item.definition, kept + drafts)):
+            distinct.setdefault((definition.pos, definition.text), definition)
+        names = self.base_form, self.variants, self.abbreviations
+        if distinct:
+            return Entry(self.word, tuple(distinct.values()), *names)
         # An open word that has no draft keeps its place, so that it is not forgotten.
-        if definitions or scope == "all" or (scope == "drafts" and self.state != "done"):
-            return Entry(self.word, definitions, self.base_form)
+        if scope == "all" or (scope == "drafts" and self.state != "done"):
+            return Entry(self.word, (), *names, self.problem, self.usages)
         return None
 
 

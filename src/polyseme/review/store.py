@@ -2,22 +2,30 @@
 
 import json
 import sqlite3
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Self
 
-from polyseme.entries import PARTS_OF_SPEECH, Definition, Entry, Usage
+from polyseme.entries import Definition, Entry
 from polyseme.errors import InputError
 from polyseme.review.database import transaction
+from polyseme.review.decisions import check_wording, outcome_of
 from polyseme.review.errors import ConflictError, MissingError, SaveError
-from polyseme.review.records import Action, Change, Item, Listed, Reviewed, Scope, State, spaced
-from polyseme.text.words import tidy
+from polyseme.review.records import (
+    Action,
+    Change,
+    Drafted,
+    Item,
+    Listed,
+    Reviewed,
+    Scope,
+    State,
+    spaced,
+)
+from polyseme.text.words import tidy, tidy_all
 
 MAX_WORDS = 20_000
-MAX_TEXT = 2_000  # characters
 
 _FROM_FILE = "file"
 """Stands for the model of drafts that were loaded, which no other model replaces."""
@@ -34,35 +42,18 @@ _EVERY = (0, 2**63 - 1)
 _CHANGED = "this sense was changed elsewhere, perhaps in another tab; look at it again"
 
 
-@dataclass(frozen=True)
-class Drafted:
-    """What a model, or a file of its results, has for one word."""
-
-    word: str
-    definitions: Sequence[Definition] = ()
-    base_form: str | None = None
-    nearest: str | None = None
-    problem: str | None = None
-    variants: tuple[str, ...] = ()
-    abbreviations: tuple[str, ...] = ()
-    usages: tuple[Usage, ...] = ()
-    """The best passages of a word that has no draft."""
-
-    @classmethod
-    def of(cls, entry: Entry, nearest: str | None = None) -> Self:
-        details = entry.note, entry.variants, entry.abbreviations, entry.usages
-        return cls(entry.word or "", entry.definitions, entry.base_form, nearest, *details)
-
-
 class Store:
     """A review on disk. Any number of threads and processes may use one.
 
     `model` names the model that is drafting. A word that nobody has changed waits for new drafts
     if another model wrote its own, and another model's atom numbers are never given out.
+    `headword` gives the spelling under which a word is listed.
     """
 
-    def __init__(self, path: str | Path, model: str | None = None) -> None:
-        self.path, self.model = Path(path), model
+    def __init__(
+        self, path: str | Path, model: str | None = None, headword: Callable[[str], str] = spaced
+    ) -> None:
+        self.path, self.model, self._headword = Path(path), model, headword
 
     def words(self) -> list[Listed]:
         with transaction(self.path) as database:
@@ -74,7 +65,7 @@ class Store:
 
     def find(self, word: str) -> Reviewed | None:
         with transaction(self.path) as database:
-            id = _id_of(database, word)
+            id = self._id_of(database, word)
             return None if id is None else self._word(database, id)
 
     def entries(self, scope: Scope = "reviewed") -> list[Entry]:
@@ -90,25 +81,27 @@ class Store:
 
     def add_words(self, words: Iterable[str]) -> int:
         """Put words at the end of the list, and return how many were new."""
+        headwords = self._headwords(words)
         with transaction(self.path, write=True) as database:
-            return len(_enlist(database, words))
+            return len(_enlist(database, headwords))
 
     def add_drafts(self, drafts: Sequence[Drafted]) -> int:
         """Like `add_words`, for words that come with drafts, as gaps do.
 
         A new word gets only these. One that was already listed gets the model's own too.
         """
+        headwords = self._headwords(drafted.word for drafted in drafts)
         with transaction(self.path, write=True) as database:
-            new = set(_enlist(database, (drafted.word for drafted in drafts)))
+            new = set(_enlist(database, headwords))
             for drafted in drafts:
-                self._put(database, drafted, _FROM_FILE, ends_wait=_spelling(drafted.word) in new)
+                self._put(database, drafted, _FROM_FILE, headwords[tidy(drafted.word)] in new)
             return len(new)
 
     def fill(self, drafts: Iterable[Drafted]) -> None:
         """Give the model's drafts to those words that are still waiting for them."""
         with transaction(self.path, write=True) as database:
             for drafted in drafts:
-                id = _id_of(database, drafted.word)
+                id = self._id_of(database, drafted.word)
                 if id is not None and self._word(database, id).state == "waiting":
                     self._put(database, drafted, self.model or _FROM_FILE, ends_wait=True)
 
@@ -125,7 +118,7 @@ class Store:
 
     def add(self, word: int, text: str, pos: str | None = None) -> Change:
         """Add a sense in a reviewer's own words."""
-        pos, text = _wording(pos, text)
+        pos, text = check_wording(pos, text)
         with transaction(self.path, write=True) as database:
             if any((i.pos, i.text) == (pos, text) for i in self._word(database, word).items):
                 raise ConflictError("the word already has this sense; accept or edit that one")
@@ -148,7 +141,7 @@ class Store:
             row = database.execute("SELECT * FROM senses WHERE id = ?", (sense,)).fetchone()
             if row is None or row["revision"] != revision:
                 raise ConflictError(_CHANGED)
-            outcome = _outcome(self._item(row), action, pos, text)
+            outcome = outcome_of(self._item(row), action, pos, text)
             [change] = database.execute(
                 "INSERT INTO changes (sense, revision, status, pos, text) "
                 "SELECT id, revision, status, pos, text FROM senses WHERE id = ? RETURNING id",
@@ -175,19 +168,39 @@ class Store:
             database.execute("DELETE FROM changes WHERE id = ?", (change,))
             return Change(change, before["word"], sense)
 
+    def _headwords(self, words: Iterable[str]) -> dict[str, str]:
+        """Asked before a transaction, since a corpus may have to be searched for each."""
+        distinct = tidy_all(words)
+        _check_room(len(distinct))
+        return {word: self._headword(word) for word in distinct}
+
+    def _id_of(self, database: sqlite3.Connection, word: str) -> int | None:
+        query, word = "SELECT id FROM words WHERE word = ?", tidy(word)
+        row = database.execute(query, (word,)).fetchone()
+        row = row or database.execute(query, (self._headword(word),)).fetchone()
+        return row and row["id"]
+
     def _put(
         self, database: sqlite3.Connection, drafted: Drafted, model: str, ends_wait: bool
     ) -> None:
         """Drafts take the place of a waiting word's stale ones, and join those of any other."""
-        word = self._word(database, _id_of(database, drafted.word) or 0)
+        word = self._word(database, self._id_of(database, drafted.word) or 0)
         if word.state == "waiting":
             database.execute(
                 "DELETE FROM senses WHERE word = ? AND revision = 0 AND model != ?",
                 (word.id, _FROM_FILE),
             )
+            names = drafted.variants or word.variants, drafted.abbreviations or word.abbreviations
+            details = json.dumps(Entry(None, (), None, *names, usages=drafted.usages).to_dict())
             database.execute(
-                "UPDATE words SET base_form = ?, model = ?, problem = ? WHERE id = ?",
-                (drafted.base_form, model if ends_wait else None, drafted.problem, word.id),
+                "UPDATE words SET base_form = ?, model = ?, problem = ?, details = ? WHERE id = ?",
+                (
+                    drafted.base_form,
+                    model if ends_wait else None,
+                    drafted.problem,
+                    details,
+                    word.id,
+                ),
             )
         items = map(self._item, database.execute("SELECT * FROM senses WHERE word = ?", (word.id,)))
         seen = {(s.pos, s.text): item.id for item in items for s in (item, item.draft) if s}
@@ -223,7 +236,11 @@ class Store:
                 for sense in senses[listed.id]
                 if listed.state != "waiting" or sense["status"] != "machine-written"
             )
-            words.append(Reviewed(**vars(listed), base_form=row["base_form"], items=items))
+            details = self._parse(Entry.from_dict, row["details"]) or Entry(None, ())
+            more = {
+                name: getattr(details, name) for name in ("variants", "abbreviations", "usages")
+            }
+            words.append(Reviewed(**vars(listed), base_form=row["base_form"], items=items, **more))
         return words
 
     def _listed(self, row: sqlite3.Row) -> Listed:
@@ -234,32 +251,35 @@ class Store:
         state: State = "done" if kept + rejected and not row["undecided"] else "open"
         return Listed(id, word, state, row["undecided"], kept, rejected, row["problem"])
 
-    def _item(self, row: sqlite3.Row) -> Item:
+    def _parse[T](self, from_dict: Callable[[object], T], stored: str | None) -> T | None:
         try:
-            draft = row["draft"] and Definition.from_dict(json.loads(row["draft"]))
-        except (ValueError, AttributeError, TypeError) as error:
+            return from_dict(json.loads(stored)) if stored else None
+        except (ValueError, TypeError) as error:
             raise SaveError(f"the review {self.path} is damaged; restore it from a copy") from error
+
+    def _item(self, row: sqlite3.Row) -> Item:
+        draft = self._parse(Definition.from_dict, row["draft"])
         if draft and row["model"] != self.model:
             draft = replace(draft, atoms=(), weight=0.0)
         fields = (row[name] for name in ("id", "revision", "status", "pos", "text"))
         return Item(*fields, draft=draft, nearest=row["nearest"])  # type: ignore[misc]
 
 
-def _id_of(database: sqlite3.Connection, word: str) -> int | None:
-    row = database.execute("SELECT id FROM words WHERE word = ?", (_spelling(word),)).fetchone()
-    return row and row["id"]
-
-
-def _enlist(database: sqlite3.Connection, words: Iterable[str]) -> list[str]:
+def _enlist(database: sqlite3.Connection, headwords: Mapping[str, str]) -> list[str]:
     listed = {row["word"] for row in database.execute("SELECT word FROM words")}
-    new = [word for word in dict.fromkeys(map(_spelling, words)) if word and word not in listed]
-    if len(listed) + len(new) > MAX_WORDS:
-        raise InputError(
-            f"a review holds up to {MAX_WORDS:,} words, and these would make "
-            f"{len(listed) + len(new):,}; divide them among several reviews"
-        )
+    unlisted = (headword for word, headword in headwords.items() if word not in listed)
+    new = [headword for headword in dict.fromkeys(unlisted) if headword not in listed]
+    _check_room(len(listed) + len(new))
     database.executemany("INSERT INTO words (word) VALUES (?)", zip(new))
     return new
+
+
+def _check_room(words: int) -> None:
+    if words > MAX_WORDS:
+        raise InputError(
+            f"a review holds up to {MAX_WORDS:,} words, and these would make {words:,}; "
+            "divide them among several reviews"
+        )
 
 
 def _set(database: sqlite3.Connection, sense: int, *state: object) -> None:
@@ -267,32 +287,3 @@ def _set(database: sqlite3.Connection, sense: int, *state: object) -> None:
         "UPDATE senses SET revision = ?, status = ?, pos = ?, text = ? WHERE id = ?",
         (*state, sense),
     )
-
-
-def _outcome(item: Item, action: Action, pos: str | None, text: str) -> tuple[str, str | None, str]:
-    """The status, part of speech and text that an action leaves."""
-    if action == "reject":
-        return "rejected", item.pos, item.text
-    if action == "reopen":
-        if item.draft is None:
-            raise InputError("a sense that was added has no draft to go back to; reject it instead")
-        return "machine-written", item.draft.pos, item.draft.text
-    wording = _wording(pos, text) if action == "edit" else (item.pos, item.text)
-    if item.draft is None:
-        return "added", *wording
-    return "accepted" if wording == (item.draft.pos, item.draft.text) else "edited", *wording
-
-
-def _wording(pos: str | None, text: str) -> tuple[str | None, str]:
-    text = tidy(text)
-    if not 0 < len(text) <= MAX_TEXT:
-        raise InputError(f"write a definition of 1 to {MAX_TEXT:,} characters")
-    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
-        raise InputError("the definition holds a control character; type it again as plain text")
-    if pos and pos not in PARTS_OF_SPEECH:
-        raise InputError(f"choose a part of speech from {', '.join(PARTS_OF_SPEECH)}, or none")
-    return pos or None, text
-
-
-def _spelling(word: str) -> str:
-    return spaced(tidy(word))

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from polyseme.errors import PolysemeError, UnknownWordError
 from polyseme.model import Model
 from polyseme.progress import log
-from polyseme.review.records import unfinished
-from polyseme.review.store import Drafted, Store
+from polyseme.review.records import Drafted, unfinished
+from polyseme.review.store import Store
 from polyseme.senses.queries import Query
 
 AHEAD = 24  # words
@@ -66,7 +67,7 @@ class Drafter:
                 drafts.append(Drafted(word, problem=str(error)))
         entries = self._model.pipeline.entries(list(queries.values())) if queries else []
         pairs = zip(queries, entries, strict=True)
-        return drafts + [Drafted(word, e.definitions, e.base_form) for word, e in pairs]
+        return drafts + [Drafted.of(replace(entry, word=word)) for word, entry in pairs]
 
 
 def _reported(event: str, error: Exception) -> str:

@@ -13,7 +13,8 @@ from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.export.glossary import printable
 from polyseme.files.tables import read_text
-from polyseme.review.store import Drafted, Store
+from polyseme.review.records import Drafted
+from polyseme.review.store import Store
 from polyseme.text.words import tidy
 
 _NAME = "the list"

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from polyseme.entries import PARTS_OF_SPEECH
+from polyseme.entries import PARTS_OF_SPEECH, UNSOURCED
 from polyseme.review.records import spaced
 
 
@@ -27,10 +27,11 @@ def sentence(message: str) -> str:
     return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?")) else ".")
 
 
-def around(text: str, word: str) -> list[str]:
-    """A sentence in pieces, of which every second is the word, with or without an ending."""
-    spelling = r"[\s_-]".join(map(re.escape, spaced(word).split()))
-    return re.split(rf"(?i)(?<!\w)({spelling}(?:e?s|e?d|ing)?)(?!\w)", text)
+def around(text: str, *names: str) -> list[str]:
+    """A sentence in pieces, of which every second is one of a term's names, or an inflection."""
+    forms = sorted(names, key=len, reverse=True)
+    spellings = "|".join(r"[\s_-]".join(map(re.escape, spaced(form).split())) for form in forms)
+    return re.split(rf"(?i)(?<!\w)((?:{spellings})(?:e?s|e?d|ing)?)(?!\w)", text)
 
 
 def counted(number: int, noun: str) -> str:
@@ -53,7 +54,11 @@ _templates.filters |= {
     "sentence": sentence,
     "spaced": spaced,
 }
-_templates.globals |= {"parts_of_speech": PARTS_OF_SPEECH, "sheet_address": sheet_address}
+_templates.globals |= {
+    "parts_of_speech": PARTS_OF_SPEECH,
+    "sheet_address": sheet_address,
+    "unsourced": UNSOURCED,
+}
 
 
 def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -43,6 +43,8 @@ class WordView:
     split: tuple[Share, ...]
     map: tuple[Point, ...]
     usages: tuple[Usage, ...]
+    variants: tuple[str, ...]
+    abbreviations: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -78,9 +80,16 @@ def word_view(model: Model, query: Query) -> WordView:
     shares = np.maximum([s.weight * (space.atoms[s.atom] @ query.vector) for s in senses], 0)
     shares /= max(1, shares.sum())
     split = tuple(Share(s.atom, _round(share)) for s, share in zip(senses, shares, strict=True))
-    base, usages = base_form(model.space, query), query.usages[:USAGES]
     return WordView(
-        word, base, query.word in space.rows, senses, split, _project(space, senses), usages
+        word,
+        base_form(space, query),
+        query.word in space.rows,
+        senses,
+        split,
+        _project(space, senses),
+        query.usages[:USAGES],
+        query.term.variants if query.term else (),
+        query.term.abbreviations if query.term else (),
     )
 
 

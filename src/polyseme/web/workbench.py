@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -16,7 +17,9 @@ from starlette.requests import ClientDisconnect
 from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.model import Model, full_digest
-from polyseme.review.errors import MissingError
+from polyseme.progress import log
+from polyseme.review.errors import MissingError, SaveError
+from polyseme.review.migration import respell
 from polyseme.review.records import spaced
 from polyseme.review.store import MAX_WORDS, Store
 from polyseme.senses.queries import Query
@@ -29,9 +32,14 @@ class Workbench:
     def __init__(self, model: Model, store: Path, study: Study | None = None) -> None:
         self.model, self.study = model, study
         self.kind = model.pipeline.backend.kind
+        self.has_language_model = self.kind in ("lm", "passages")
+        """Whether the definer reads a context, and gives each draft a calibrated confidence."""
         self.terms = model.terms(MAX_WORDS) if model.corpus else []
-        self.store = Store(store, full_digest(model))
+        self.store = Store(store, full_digest(model), self.headword)
         self.store.words()  # a file that is no review is refused now, not at the first decision
+        with suppress(SaveError):  # a read-only review can still be looked at and exported
+            if count := respell(store, self._term):
+                log.info("%s words of the review now have the documents' spelling", f"{count:,}")
         sheets = [sheet for parts in study.judges.values() for sheet in parts] if study else []
         files = [str(path.resolve()) for path in (store, *sheets)]
         self.identity = hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
@@ -42,6 +50,16 @@ class Workbench:
         }
         self.drafter = Drafter(model, self.store, self.query)
         self.batcher = Batcher(self.drafter.step)
+
+    def headword(self, word: str) -> str:
+        """The documents' spelling of a word. With no documents, `ice cream` for `ice_cream`."""
+        if term := self._term(word):
+            return term.word or word
+        return spaced(word) if not self.model.corpus and word in self.model else word
+
+    def _term(self, word: str) -> Entry | None:
+        term = self.model.corpus.term(word) if self.model.corpus else None
+        return Entry(term.headword, (), None, term.variants, term.abbreviations) if term else None
 
     def query(self, word: str, context: str | None = None) -> Query:
         return self._query(word, context=context if context and context.strip() else None)
@@ -84,8 +102,8 @@ class Workbench:
     @cached_property
     def _spellings(self) -> dict[str, str]:
         spellings: dict[str, str] = {}
-        for word in map(spaced, [*self.terms, *self.model.space.words]):
-            spellings.setdefault(word.casefold(), word)
+        for word in [*self.terms, *map(spaced, self.model.space.words)]:
+            spellings.setdefault(spaced(word).casefold(), word)
         return spellings
 
     def judging(self) -> Study:

@@ -11,9 +11,10 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from polyseme.export import Format, write_entries
+from polyseme.review.decisions import MAX_TEXT
 from polyseme.review.errors import ConflictError
 from polyseme.review.records import Action, Change, Listed, Progress, Reviewed, Scope, unfinished
-from polyseme.review.store import MAX_TEXT, MAX_WORDS
+from polyseme.review.store import MAX_WORDS
 from polyseme.web.lists import load_list
 from polyseme.web.pages import page
 from polyseme.web.workbench import Bench
