@@ -24,7 +24,7 @@ import json, os, pathlib, time
 from polyseme.define import nearest
 
 folder = pathlib.Path(os.environ["SPY"])
-load, propose = nearest.load, nearest.NearestDefiner.propose
+load, propose = nearest.NearestBackend.load, nearest.NearestDefiner.propose
 
 def note(kind, value):
     with (folder / "notes").open("a") as file:
@@ -42,7 +42,7 @@ def noted_propose(self, queries):
     return propose(self, queries)
 
 def dask_setup(worker):
-    nearest.load, nearest.NearestDefiner.propose = noted_load, noted_propose
+    nearest.NearestBackend.load, nearest.NearestDefiner.propose = noted_load, noted_propose
 """
 
 
