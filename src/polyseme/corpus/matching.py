@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 _GAP = re.compile(r"(?<=[^\W_])[\s_‐‑-](?=[^\W_])")
-_GLUED_BEFORE, _GLUED_AFTER = re.compile(r"[-./$%@<=]"), re.compile(r"[-./]\w|[=>/]")
+_GLUED_BEFORE, _GLUED_AFTER = re.compile(r"[-./$%@<=]"), re.compile(r"[-./]\w|[=>/]|['’]s\b")
+_CODE = re.compile(r"_|[a-z][A-Z]")
 
 
 @dataclass(frozen=True)
@@ -34,4 +35,4 @@ class Forms:
         """Whether a match is more than a part of a compound, a path, an option or an identifier."""
         text, (start, end) = match.string, match.span()
         glued = _GLUED_BEFORE.match(text[start - 1 : start]) or _GLUED_AFTER.match(text, end)
-        return not glued and ("_" not in match[0] or "_" in self.spellings[0])
+        return not glued and (not _CODE.search(match[0]) or bool(_CODE.search(self.spellings[0])))

@@ -50,18 +50,25 @@ def rank(hits: Iterable[Hit], every: Sequence[int], forms: Forms, cues: Cues) ->
     own = WORD.findall(" ".join(forms.spellings).lower())
     _add_typicality(found, cues.language.function_words.union(own))
     entries = sum(item.features["entry"] for item in found)
-    best_title = max((item.features["title"] for item in found), default=0)
+    home = _own_document(found)
     for item in found:
         features, number = item.features, item.hit.id
         lone = entries <= _MAX_ENTRIES and (len(every) <= _COMMON or features["entry_kind"])
-        if features["entry"] and not (lone or features["glossary"]):
+        if features["entry"] and not (features["glossary"] or (lone and "modal" not in features)):
             features |= {"defines": features["states"], "one_of_many": 1}
-        features["own_document"] = 0 < features["title"] == best_title
+        features["own_document"] = bool(features["title"]) and item.hit.file == home
         # A term is explained where a run of its uses begins.
         features["goes_on"] = _density(every, number, number + _NEAR)
         features["went_before"] = _density(every, number - _NEAR, number - 1)
         item.score = sum([WEIGHTS.get(name, 0) * value for name, value in features.items()])
     return sorted(list(filter(_is_about_term, found)) or found, key=lambda item: item.order)
+
+
+def _own_document(found: Sequence[Ranked]) -> str | None:
+    """The file whose title is more the term than that of any other."""
+    shares = Counter({item.hit.file: share for item in found if (share := item.features["title"])})
+    best = shares.most_common(2)
+    return best[0][0] if len({share for _, share in best}) == len(best) > 0 else None
 
 
 def _is_about_term(item: Ranked) -> bool:

@@ -8,7 +8,7 @@ from polyseme.corpus.cues import Cues, plain
 from polyseme.corpus.matching import Forms
 
 _MAX_MENTIONS = 3
-_PREVIOUS, _NEXT = re.compile(r"([^\W_]+) $"), re.compile(r"[ ']([^\W_]+)")
+_PREVIOUS, _NEXT = re.compile(r"([^\W_]+) $"), re.compile(r" ([^\W_]+)")
 _OPEN_QUOTES, _CLOSE_QUOTES = tuple("\"“„«‘'`*"), tuple("\"”“»’'`*")
 _DEFINING = frozenset({"is_a", "is_the", "are", "means"})
 _PREDICATES = _DEFINING | {"is_kind", "does", "be", "colon"}
@@ -43,9 +43,7 @@ def _in_context(before: str, after: str, quoted: bool, cues: Cues) -> set[str]:
     predicates, subject = cued & _PREDICATES, "subject" in cued
     # Whether the term is a whole phrase, as `page` is not in `huge page` or `page size`.
     starts = quoted or not previous or previous[1] in breaks or bool(cued & {"called", "named"})
-    ends = (
-        quoted or not following or (following[1] in breaks and after[0] == " ") or bool(predicates)
-    )
+    ends = quoted or not following or following[1] in breaks or bool(predicates)
     flags = {"starts": starts, "ends": ends, "quoted": quoted}
     flags["generic"] = "indefinite" in cued and bool(predicates)
     found = cued & {"subject", "indefinite", "definite"}
