@@ -6,7 +6,7 @@ from importlib.util import find_spec
 _EXTRAS = {
     "train": ("torch", "transformers", "peft"),
     "study": ("jinja2", "matplotlib", "sklearn", "statsmodels"),
-    "corpus": ("sentencex", "scipy", "markdown_it", "pypdfium2", "docx", "w3lib"),
+    "corpus": ("sentencex", "scipy", "comrak", "cssselect2", "pathspec", "pypdfium2", "w3lib"),
     "serve": ("fastapi", "jinja2", "uvicorn"),
     "cluster": ("distributed",),
     "wn": ("wn",),

@@ -14,7 +14,8 @@ from polyseme.dictionary import read_dictionary
 from polyseme.entries import Definition, Entry, Status, Usage
 from polyseme.errors import InputError
 from polyseme.export import Format, format_of, write_entries
-from polyseme.export.glossary import NOTICE, printable
+from polyseme.export.glossary import NOTICE
+from polyseme.text.controls import printable
 
 FORMATS = get_args(Format)
 AWKWARD = [

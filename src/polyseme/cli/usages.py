@@ -8,7 +8,7 @@ from typing import Literal
 import polyseme
 from polyseme.cli.output import report
 from polyseme.errors import UnknownWordError
-from polyseme.export.glossary import printable
+from polyseme.text.controls import printable
 
 
 def usages(

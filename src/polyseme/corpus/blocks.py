@@ -9,6 +9,8 @@ MAX_TERM_WORDS = 8
 GLOSSARY_LINE = re.compile(r"[^\W\d_][^\s:,.]*(?: [^\s:,.]+){0,4}(?: ?:| [-–—]+)\s+(?=\S)")
 """Matches a start such as `Term: ` or `Term - `."""
 
+_INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
+
 type MarkKind = Literal["definition", "emphasis", "code", "link"]
 """`definition` is markup made for terms, such as `<dfn>`, DocBook's `firstterm` or `:term:`."""
 
@@ -43,3 +45,20 @@ class Document(NamedTuple):
     """The heading that it opens with, if any."""
     blocks: Iterator[Block]
     """They are read as they are asked for, so take them before the next document."""
+
+
+def visible(text: str) -> str:
+    """Text without soft hyphens and other signs that only say where a line may break."""
+    return text if text.isascii() else _INVISIBLE.sub("", text)
+
+
+def mark(text: str, kind: MarkKind) -> Mark | None:
+    """The mark of some words, if they are few enough to be a term."""
+    words = visible(text).split(maxsplit=MAX_TERM_WORDS)
+    term = " ".join(words).strip(",:; ")
+    return Mark(term, kind) if term and len(words) <= MAX_TERM_WORDS else None
+
+
+def is_prose_cell(text: str) -> bool:
+    """A table's cell of a word or two is data, or the name of a column."""
+    return sum(any(map(str.isalpha, word)) for word in text.split(maxsplit=20)) > 2

@@ -48,7 +48,7 @@ def prepare(
 ) -> tuple[Corpus, Counter[str]]:
     """Index a corpus, write the text that vectors are trained on, and count that text's tokens."""
     writer = IndexWriter(settings.language)
-    for document in read_documents(path):
+    for document in read_documents(path, settings):
         writer.add(document)
     index = writer.finish()
     counts = write_vocabulary(index, settings, english, text)

@@ -1,8 +1,11 @@
 """The settings of a build from documents."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import get_args
 
+from polyseme.corpus.omissions import Keep
 from polyseme.errors import InputError
 from polyseme.ranges import check_ranges, ranged
 
@@ -16,6 +19,10 @@ class CorpusSettings:
     """What the documents are about, such as "medicine". By default it is inferred."""
     language: str | None = None
     """The documents' language, as a tag such as en, fr or pt-BR. By default it is detected."""
+    exclude: Sequence[str] = ()
+    """Leave out the files that match a pattern, written as in .gitignore. It can be repeated."""
+    keep: Sequence[Keep] = ()
+    """Read a kind of file or text that is otherwise left out. It can be repeated."""
     dimensions: int = ranged(
         100, 2, 1000, "The length of the vectors that are trained on the documents."
     )
@@ -38,6 +45,11 @@ class CorpusSettings:
 
     def __post_init__(self) -> None:
         check_ranges(self)
+        for name in ("exclude", "keep"):  # one string is not a list of its letters
+            given = getattr(self, name)
+            object.__setattr__(self, name, [given] if isinstance(given, str) else list(given))
+        if unknown := [kind for kind in self.keep if kind not in get_args(Keep)]:
+            raise InputError(f"cannot keep {unknown[0]!r}; pass any of {', '.join(get_args(Keep))}")
         if self.field is not None and not self.field.strip():
             raise InputError('the field is blank; name one, such as "medicine", or leave it out')
         if len(self.field or "") > MAX_FIELD:

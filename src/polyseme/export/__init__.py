@@ -6,7 +6,7 @@ from typing import BinaryIO, Literal, get_args
 
 from polyseme.entries import Entry
 from polyseme.errors import InputError
-from polyseme.export.glossary import Glossary, printable, printable_entry
+from polyseme.export.glossary import Glossary, printable_entry
 from polyseme.export.html import write_html
 from polyseme.export.jsonl import write_jsonl
 from polyseme.export.lmf import write_lmf
@@ -14,6 +14,7 @@ from polyseme.export.prose import write_markdown, write_text
 from polyseme.export.sheets import write_csv, write_tsv, write_xlsx
 from polyseme.export.tbx import write_tbx, write_tbx2
 from polyseme.export.tei import write_tei
+from polyseme.text.controls import printable
 
 __all__ = ["Format", "check_format", "format_of", "write_entries"]
 

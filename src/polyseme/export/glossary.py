@@ -1,6 +1,5 @@
 """What every format is given, and the words in which it says who wrote a definition."""
 
-import re
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import BinaryIO
 
 from polyseme.entries import UNSOURCED, Definition, Entry, Status, Usage
+from polyseme.text.controls import printable
 
 NOTICE = "Definitions are machine-written by polyseme and unchecked, unless marked otherwise."
 AUTHORSHIP: dict[Status, str] = {
@@ -16,9 +16,6 @@ AUTHORSHIP: dict[Status, str] = {
     "edited": "machine-written, edited by a reviewer",
     "added": "added by a reviewer",
 }
-
-# XML cannot hold most of these, a terminal obeys some, and others end a line for some readers.
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -56,16 +53,6 @@ def remarks(definition: Definition) -> list[str]:
 def no_definition(entry: Entry) -> str:
     """What stands in the place of an entry's definitions."""
     return f"No definition: {entry.note}" if entry.note else "No definition."
-
-
-def spell_controls(text: str) -> str:
-    r"""Text with each control character spelled as in JSON: `\u001b`."""
-    return _UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-
-
-def printable(text: str) -> str:
-    """Text on one line, with no control character."""
-    return spell_controls(re.sub(r"[ \t\r\n]+", " ", text).strip(" "))
 
 
 def printable_entry(entry: Entry) -> Entry:

@@ -3,7 +3,8 @@
 import json
 from typing import BinaryIO
 
-from polyseme.export.glossary import Glossary, send, spell_controls
+from polyseme.export.glossary import Glossary, send
+from polyseme.text.controls import spell_controls
 
 
 def write_jsonl(glossary: Glossary, file: BinaryIO) -> None:

@@ -11,10 +11,10 @@ from polyseme.dictionary.jsonl import read_entries
 from polyseme.dictionary.word_list import MAX_WORD_LENGTH, read_words
 from polyseme.entries import Entry
 from polyseme.errors import InputError
-from polyseme.export.glossary import printable
 from polyseme.files.tables import read_text
 from polyseme.review.records import Drafted
 from polyseme.review.store import Store
+from polyseme.text.controls import printable
 from polyseme.text.words import tidy
 
 _NAME = "the list"

@@ -1,31 +1,84 @@
 """Web pages."""
 
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
+from stat import S_ISREG
 
 from lxml import etree
+from w3lib.encoding import html_to_unicode
 
 from polyseme.corpus.blocks import Block
-from polyseme.corpus.readers.tree import Element, tree_blocks
+from polyseme.corpus.readers.hiding import Visibility
+from polyseme.corpus.readers.roles import NEVER_SHOWN, Element
+from polyseme.corpus.readers.source import MAX_MARKUP, Source
+from polyseme.corpus.readers.stylesheets import stylesheets_of
+from polyseme.corpus.readers.tree import tree_blocks
 from polyseme.files.unpacking import TooLargeError
 
 _PAGE_END = re.compile(rb"</(?:html|body) *>", re.IGNORECASE)
 
 
-def html_blocks(data: bytes) -> Iterator[Block]:
-    from w3lib.encoding import html_to_unicode
-
-    _, text = html_to_unicode(None, data)
-    return tree_blocks(parse_html(text))
+def read(source: Source) -> list[Block]:
+    return page_blocks(decoded(source.data(MAX_MARKUP)), source)
 
 
-def parse_html(text: str) -> Element:
+def decoded(page: bytes) -> str:
+    """A page's text, in the encoding that a browser would take."""
+    return html_to_unicode(None, page)[1]
+
+
+def page_blocks(
+    page: str,
+    source: Source,
+    converted: bool = False,
+    load: Callable[[str], bytes] | None = None,
+) -> list[Block]:
+    """The blocks of a page. One that was `converted` from another format has `LINE` attributes.
+
+    `load` gives the stylesheet at a path from the page. By default it looks beside the source.
+    """
+    page = _without_listings(page)
+    root = _parse(page)
+    sheets = stylesheets_of(root, load or partial(_local_file, source.path))
+    etree.strip_elements(root, *NEVER_SHOWN, with_tail=False)
+    return tree_blocks(root, Visibility(root, sheets, page, source), converted)
+
+
+def _without_listings(page: str) -> str:
+    """Pygments' highlighted code is never read, and may be most of a page's elements."""
+    parts = page.split("<pre><span></span>")
+    for number, part in enumerate(parts[1:], 1):
+        code, end, after = part.partition("</pre>")
+        parts[number] = "\n" * code.count("\n") + end + after
+    return "<pre>".join(parts)
+
+
+def _parse(page: str) -> Element:
     # Without huge_tree, libxml2 stops in silence at a large inline image or at 256 open tags.
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True, collect_ids=False
     )
     # A browser shows what follows the end of the page, and libxml2 would drop it.
-    root = etree.fromstring(_PAGE_END.sub(b"", text.encode()), parser)
+    root = etree.fromstring(_PAGE_END.sub(b"", page.encode()), parser)
     if parser.error_log.filter_from_fatals():
         raise TooLargeError("nested too deeply")
     return etree.Element("html") if root is None else root
+
+
+def _local_file(page: Path, link: str) -> bytes:
+    # The root of the site, from which "/style.css" starts, may be any folder above the page.
+    for folder in page.absolute().parents if link.startswith("/") else [page.parent]:
+        file = os.path.normpath(f"{folder}/{link}")
+        with suppress(FileNotFoundError):
+            if S_ISREG((status := Path(file).stat()).st_mode) and status.st_size <= MAX_MARKUP:
+                return _content(file, status.st_mtime_ns, status.st_size)
+    raise FileNotFoundError(link)
+
+
+@lru_cache(maxsize=32)
+def _content(file: str, *version: int) -> bytes:
+    return Path(file).read_bytes()

@@ -1,58 +1,30 @@
-"""The prose of Markdown."""
+"""Markdown: CommonMark with GitHub's extensions, footnotes and definition lists."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
-from typing import Any, TextIO
 
-from polyseme.corpus.blocks import GLOSSARY_LINE, Block
-from polyseme.files.unpacking import TooLargeError
+import comrak
 
-MAX_MARKDOWN_DEPTH = 100
-"""A list within a list takes two levels."""
+from polyseme.corpus.blocks import Block
+from polyseme.corpus.readers.dialects import to_commonmark
+from polyseme.corpus.readers.html import page_blocks
+from polyseme.corpus.readers.source import Source
 
-_FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
+_EXTENSIONS = comrak.ExtensionOptions()
+_EXTENSIONS.description_lists = _EXTENSIONS.footnotes = _EXTENSIONS.strikethrough = True
+_EXTENSIONS.table = _EXTENSIONS.tasklist = _EXTENSIONS.wikilinks_title_after_pipe = True
+_RENDERING = comrak.RenderOptions()
+_RENDERING.sourcepos = _RENDERING.unsafe_ = True  # the HTML is only ever parsed
 
-
-def markdown_blocks(file: TextIO) -> Iterator[Block]:
-    text = _FRONT_MATTER.sub(lambda matter: "\n" * matter[0].count("\n"), file.read())
-    opener = ""
-    tokens = _markdown().parse(text)
-    if any(token.level + 1 >= MAX_MARKDOWN_DEPTH for token in tokens):  # the rest was dropped
-        raise TooLargeError("nested too deeply")
-    for token in tokens:
-        if token.type == "inline" and opener in ("paragraph_open", "heading_open"):
-            yield from _entries(_inline_text(token), token.map[0] + 1, opener == "heading_open")
-        opener = token.type
+_SWALLOWING = re.compile(r"<(?=(iframe|plaintext|script|style|textarea|title|xmp)\b)", re.I)
+"""Left open, as a placeholder in prose, such a tag would take the rest of the file for its own."""
 
 
-@cache
-def _markdown() -> Any:
-    from markdown_it import MarkdownIt
-
-    parser = MarkdownIt("commonmark", {"maxNesting": MAX_MARKDOWN_DEPTH})
-    return parser.enable(["table", "strikethrough"])
+def read(source: Source) -> list[Block]:
+    return commonmark_blocks(to_commonmark(source.text()), source)
 
 
-def _inline_text(token: Any) -> str:
-    parts, linked, in_link = [], 0, False
-    for child in token.children:
-        if child.type in ("text", "code_inline"):
-            parts.append(child.content)
-            linked += in_link * len(child.content)
-        elif child.type in ("softbreak", "hardbreak"):
-            parts.append("\n")
-        elif child.type in ("link_open", "link_close"):
-            in_link = child.type == "link_open"
-    return _unless_navigation("".join(parts), linked).replace("\n: ", ":\n")  # a definition list
-
-
-def _entries(text: str, line: int, heading: bool) -> Iterator[Block]:
-    """A paragraph, or each of its lines if they are all lines of a glossary."""
-    lines = text.split("\n")
-    for offset, part in enumerate(lines if all(map(GLOSSARY_LINE.match, lines)) else [text]):
-        yield Block(part, line + offset, heading)
-
-
-def _unless_navigation(text: str, linked: int) -> str:
-    return "" if linked > 0.8 * len(text.strip()) else text
+def commonmark_blocks(text: str, source: Source) -> list[Block]:
+    page = comrak.render_markdown(text, _EXTENSIONS, None, _RENDERING)
+    closed = {tag.lower() for tag in re.findall(r"</(\w+)", text)}
+    page = _SWALLOWING.sub(lambda tag: "<" if tag[1].lower() in closed else "&lt;", page)
+    return page_blocks(page, source, converted=True)

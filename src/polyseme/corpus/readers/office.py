@@ -1,71 +1,71 @@
-"""The prose of PDF and DOCX. A block's line is its page in a PDF, and its paragraph in a DOCX."""
+"""What the readers of zipped XML formats share. Each writes its document as plain HTML."""
 
-import json
+import posixpath
 import re
-import signal
-import subprocess
-import sys
-import unicodedata
-from collections.abc import Iterator
-from io import BytesIO
+from collections.abc import Iterable
+from html import escape
+from itertools import groupby
+from operator import itemgetter
+from urllib.parse import unquote
+from zipfile import ZipFile
 
-from polyseme.corpus.blocks import GLOSSARY_LINE, Block
-from polyseme.corpus.readers import pdf_text
-from polyseme.files.unpacking import TooLargeError
+from lxml import etree
 
-MAX_PDF_MEMORY = 1 << 30
-MAX_PDF_SECONDS = 600
+from polyseme.corpus.readers.roles import Element
+from polyseme.corpus.readers.tree import LINE
 
-_BULLET = re.compile(r"[•◦▪‣\uf0b7*–-]\s+|\(?(?:\d{1,3}|[a-z])[.)]\s+")
-_BROKEN_WORD = re.compile("[\x02\ufffe]")  # PDFium's marks for a hyphen at the end of a line
-_NOT_PROSE = re.compile(r"toc|code|macro|preformatted|verbatim|table of|index", re.IGNORECASE)
+type Run = tuple[str, str]
+"""Some text, and the tag of its look, such as `em`, or an empty string."""
 
-
-def pdf_blocks(data: bytes) -> Iterator[Block]:
-    command = [sys.executable, "-P", pdf_text.__file__, str(MAX_PDF_MEMORY)]
-    try:
-        done = subprocess.run(command, input=data, capture_output=True, timeout=MAX_PDF_SECONDS)
-    except subprocess.TimeoutExpired:
-        raise TooLargeError("PDFium ran out of time") from None
-    # Short of memory, PDFium stops itself or is killed. A bad access is the mark of a broken file.
-    if done.returncode < 0 and -done.returncode not in (signal.SIGSEGV, signal.SIGBUS):
-        raise TooLargeError("PDFium ran out of memory")
-    done.check_returncode()
-    for number, text in enumerate(json.loads(done.stdout), 1):
-        yield from _page_blocks(unicodedata.normalize("NFKC", _BROKEN_WORD.sub("", text)), number)
+NOT_PROSE = re.compile(
+    r"\b(?:toc|macro|preformatted|verbatim|table of|index|contents \d)|code\b(?! of)", re.IGNORECASE
+)
+"""Names of paragraph styles."""
+MONOSPACED = re.compile(r"mono(?!type)|courier|consol|menlo|typewriter", re.IGNORECASE)
+"""Names of fonts."""
 
 
-def _page_blocks(text: str, page: int) -> Iterator[Block]:
-    """A PDF has only lines. A paragraph ends where one stops well short of the margin."""
-    lines = list(filter(None, map(str.strip, text.splitlines())))
-    if not lines:
-        return
-    width = sorted(map(len, lines))[len(lines) * 3 // 4]
-    paragraph: list[str] = []
-    for line, following in zip(lines, [*lines[1:], ""], strict=True):
-        bullet = None if paragraph else _BULLET.match(line)
-        paragraph.append(line[bullet.end() :] if bullet else line)
-        short = len(line) < 0.7 * width and not following[:1].islower()
-        listed = GLOSSARY_LINE.match(paragraph[0]) and GLOSSARY_LINE.match(following)
-        if short or listed or not following or _BULLET.match(following):
-            heading = (
-                len(paragraph) == 1
-                and short
-                and line[-1].isalpha()
-                and not GLOSSARY_LINE.match(line)
-            )
-            yield Block(" ".join(paragraph), page, heading)
-            paragraph = []
+def parse_part(archive: ZipFile, name: str) -> Element:
+    parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
+    return etree.fromstring(archive.read(name), parser)
 
 
-def docx_blocks(data: bytes) -> Iterator[Block]:
-    from docx import Document
+def resolve(part: str, link: str) -> str:
+    """The name of the member that one member of an archive links to."""
+    return posixpath.normpath(posixpath.join(posixpath.dirname(part), unquote(link))).lstrip("/")
 
-    document = Document(BytesIO(data))
-    # Asking each paragraph for its style would search all the styles each time.
-    styles = {style.style_id: style.name or "" for style in document.styles}
-    for number, paragraph in enumerate(document.paragraphs, 1):
-        style = styles.get(paragraph._p.style, "")
-        if not _NOT_PROSE.search(style):
-            heading = style.lower().startswith(("heading", "title"))
-            yield Block(" ".join(paragraph.text.split()), number, heading)
+
+def relationships(archive: ZipFile, part: str) -> dict[str, tuple[str, str]]:
+    """The kind and name of each part that a part of a Microsoft Office file refers to, by id."""
+    folder, name = posixpath.split(part)
+    listing = posixpath.join(folder, "_rels", f"{name}.rels")
+    if listing not in archive.NameToInfo:
+        return {}
+    return {
+        link.get("Id"): (posixpath.basename(link.get("Type")), resolve(part, link.get("Target")))
+        for link in parse_part(archive, listing)
+        if link.get("TargetMode") != "External"
+    }
+
+
+def main_part(archive: ZipFile) -> str:
+    return dict(relationships(archive, "").values())["officeDocument"]
+
+
+def local_name(element: Element) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def attribute(element: Element, name: str, default: str = "") -> str:
+    """An attribute in any namespace, for Office has two sets of them."""
+    items = () if element is None else element.items()
+    return next((value for key, value in items if key.endswith(f"}}{name}")), default)
+
+
+def paragraph(runs: Iterable[Run], line: int, heading: int = 0) -> str:
+    parts = []
+    for look, group in groupby(runs, itemgetter(1)):
+        text = escape("".join(text for text, _ in group)).replace("\n", "<br>")
+        parts.append(f"<{look}>{text}</{look}>" if look else text)
+    tag = f"h{min(heading, 6)}" if heading else "p"
+    return f'<{tag} {LINE}="{line}">{"".join(parts)}</{tag}>'

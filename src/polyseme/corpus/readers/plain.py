@@ -9,52 +9,131 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TextIO
 
-from polyseme.corpus.blocks import GLOSSARY_LINE, Block
+from polyseme.corpus.blocks import GLOSSARY_LINE, MAX_TERM_WORDS, Block, is_prose_cell
+from polyseme.corpus.readers import ruled
+from polyseme.corpus.readers.directives import OPENS_WITH_PROSE, holds_prose
+from polyseme.corpus.readers.inline import without_markup
+from polyseme.corpus.readers.source import Source
 
 _MAX_LINE = 1 << 16
 _MAX_LINES = 500
 _MAX_LABEL_WORDS = 5
 
 _RULE = re.compile(r"([=\-~^\"'`#*+_.:])\1{2,}$")
-_TABLE = re.compile(r"\+[-=]{2}|\| |[=-]{2,} +[=-]{2,}|>>> |\$ ")
+_TABLE = re.compile(r"\| |[=-]{2,} +[=-]{2,}|>>> |\$ ")
 _COLUMNS = re.compile(r"[^\s.:] {3,}\S|[;{}]$")
-_BULLET = re.compile(r"(?:[-*+•]|\(?(?:\d{1,3}|[a-z#])[.)]|\d+(?:\.\d+)+\.?)\s+")
-_FIELD = re.compile(r":[\w -]+:(?:\s|$)")
-_DIRECTIVE = re.compile(r"\.\.(?:\s+|$)(?:([\w:-]+)::\s*)?")
-_ADMONITIONS = frozenset(
-    ["attention", "caution", "danger", "hint", "important", "note", "seealso", "tip", "warning"]
+_BULLET = re.compile(r"(?:\* +-|[-*+•]|\(?(?:\d{1,3}|[a-z#])[.)]|\d+(?:\.\d+)+\.?)\s+")
+_FIELD = re.compile(r":([\w -]+):(?:\s+|$)")
+_DIRECTIVE = re.compile(r"\.\.(?:\s+|$)(?:([\w:-]+)::\s*|(\[[\w#*-]+\])\s*)?")
+_TITLE = re.compile(
+    r"(?P<hashes>#{1,6}) +(?=\w)"
+    r"|(?P<number>\d{1,2}(?:\.\d+)*)\.? +(?=(?:(?:[A-Z]\S*|[a-z]{1,4})(?: +|$)){1,8}$)(?=[A-Z])"
+    r"|(?=[A-Z][A-Z ,&/-]{2,60}$)"
 )
-_HOLDS_PROSE = re.compile(
-    r"admonition|container|glossary|only|sidebar|topic|version\w+|deprecated|describe|option"
-    r"|attribute|class|data|exception|function|method|module|\w+:\w+"
-)
-_INLINE = re.compile(
-    r"(?=[`:*\[])(?:``(.+?)``"
-    r"|(?::[\w:+-]{1,30}:)?`[~!]?([^`<]*[^`<\s])(?:\s*<[^`>]*>)?`_{0,2}"
-    r"|(?<![\w*])\*{1,2}([^\s*](?:[^*]*[^\s*])?)\*{1,2}(?![\w*])"
-    r"|\[[\w#*-]+\]_)",
-    re.DOTALL,
-)
+"""The start of a heading that stands alone with no rule."""
 
 
-def plain_blocks(file: TextIO) -> Iterator[Block]:
-    hidden_below = None  # whatever is indented further than this is code, a comment or the like
-    for number, lines in _paragraphs(file):
-        indent = _indent(lines[0])
-        if hidden_below is not None and indent > hidden_below:
-            continue
-        hidden_below = None
-        if directive := _DIRECTIVE.match(lines[0], indent):
-            name = directive[1] or ""
-            if name not in _ADMONITIONS:
-                hidden_below = None if _HOLDS_PROSE.fullmatch(name) else indent
+def read(source: Source) -> Iterator[Block]:
+    with source.open_text() as file:  # decoded once beforehand: it is read whole or not at all
+        while file.read(1 << 20):
+            pass
+    with source.open_text() as file:
+        yield from _Layout().blocks(file)
+
+
+class _Layout:
+    def __init__(self) -> None:
+        self._levels: dict[tuple[str, bool], int] = {}
+        """Of each kind of rule, in the order that they first appear."""
+        self._rule = ""
+        """That of the open simple table."""
+        self._cell = ""
+        """The first cell of the current row in a `list-table`."""
+
+    def blocks(self, file: TextIO) -> Iterator[Block]:
+        hidden_below = None  # whatever is indented further is code, a comment or the like
+        for number, lines in _paragraphs(file):
+            while lines:
+                indent = _indent(lines[0])
+                if hidden_below is not None and indent > hidden_below:
+                    break
+                hidden_below = None
+                if directive := _DIRECTIVE.match(lines[0], indent):
+                    name, note = directive.groups()
+                    if not (note or name in OPENS_WITH_PROSE):
+                        hidden_below = None if name and holds_prose(name) else indent
+                        if name and not name.startswith(("version", "deprecated")):
+                            # Its arguments and options reach to the blank line.
+                            lines = [line if _indent(line) <= indent else "" for line in lines]
+                        start = next((n for n, line in enumerate(lines) if n and line), len(lines))
+                        number, lines = number + start, lines[start:]
+                        continue
+                    lines[0] = " " * directive.end() + lines[0][directive.end() :]
+                if lines[-1].endswith("::"):
+                    hidden_below = _indent(lines[-1])
+                    lines[-1] = lines[-1][:-1]
+                yield from self._paragraph(number, lines)
+                break
+
+    def _paragraph(self, first: int, lines: list[str]) -> Iterator[Block]:
+        opening = lines[0].lstrip()
+        if opening[:1] == "=" and not self._rule and ruled.SIMPLE_RULE.match(lines[0]):
+            self._rule = lines[0]
+        if self._rule and (ruled.SIMPLE_RULE.match(lines[0]) or _fits(lines[0], self._rule)):
+            yield from _rows(ruled.simple_rows(first, lines, self._rule))
+            self._rule = "" if ruled.SIMPLE_RULE.match(lines[-1]) else self._rule
+            return
+        self._rule = ""
+        if ruled.GRID_RULE.match(opening):
+            yield from _rows(ruled.grid_rows(first, lines))
+        elif len(lines) == 1 and (title := _TITLE.match(opening)):
+            level = len(title["hashes"] or "") or (title["number"] or "").count(".") + 1
+            yield _block(opening[title.end() :], first, level + bool(title["number"]))
+        elif not _is_table_or_code(lines):
+            yield from self._items(first, lines)
+
+    def _items(self, first: int, lines: list[str]) -> Iterator[Block]:
+        """The headings, list items and glossary lines of a paragraph, or else the whole of it."""
+        item: list[str] = []
+        start, indent, label = first, 0, ""
+        for number, line in enumerate(lines, first):
+            if not (text := line.lstrip()):
                 continue
-            lines[0] = lines[0][directive.end() :]
-        if lines[-1].endswith("::"):
-            hidden_below = _indent(lines[-1])
-            lines[-1] = lines[-1][:-1]
-        if not _is_table_or_code(lines):
-            yield from _items(number, lines)
+            own = len(line) - len(text)
+            bullet = _BULLET.match(text) or _FIELD.match(text)
+            if _RULE.match(text):
+                yield from _item(item, start, label, self._level(text, lines) * (len(item) == 1))
+                item, label = [], ""
+                continue
+            if bullet and text[0] == "-" and self._cell and own > 0:
+                yield from _item(item, start, label) if item != [self._cell] else ()
+                item, label = [], self._cell
+            elif len(item) == 1 and not bullet and not label and _is_label(item[0]):
+                if own > indent:  # a definition list
+                    item, label = [], item[0]
+                elif text[0].isupper() and not GLOSSARY_LINE.match(item[0]):
+                    yield from _item(item, start, "", len(self._levels) + 1)
+                    item = []
+            if item and (bullet or (label and own < indent) or _opens_entry(text, item)):
+                yield from _item(item, start, label)
+                item, label = [], ""
+            if not item:
+                text = text[bullet.end() :] if bullet else text
+                start, indent = number, len(line) - len(text)
+                if bullet and bullet.re is _FIELD:  # `:param keel: ...`, or an option
+                    label = bullet[1].rpartition(" ")[2]
+                    text = text if is_prose_cell(text) else ""
+                elif not label:
+                    is_row = bullet and bullet[0].rstrip().endswith(" -") and _is_label(text or ".")
+                    self._cell = text if is_row else ""
+            if text:
+                item.append(text)
+        yield from _item(item, start, label)
+
+    def _level(self, rule: str, lines: list[str]) -> int:
+        kind = rule[0], lines[0].strip() == rule
+        is_title = lines[0].strip() != rule or len(lines) > 2
+        return self._levels.setdefault(kind, len(self._levels) + 1) if is_title else 0
 
 
 def _paragraphs(file: TextIO) -> Iterator[tuple[int, list[str]]]:
@@ -78,40 +157,21 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
+def _fits(line: str, rule: str) -> bool:
+    """Whether a line has a space where a table's rule has its first gap."""
+    return line[rule.index("= ") + 1 :].startswith(" ")
+
+
 def _is_table_or_code(lines: list[str]) -> bool:
     if _TABLE.match(lines[0].lstrip()) or _TABLE.match(lines[-1].lstrip()):
         return True
     # The search skips the start of a line, where a bullet may stand apart from its text.
-    odd = (len(line) < 200 and _COLUMNS.search(line.lstrip(), 2) for line in lines)
-    return 2 * sum(map(bool, odd)) > len(lines) and not _BULLET.match(lines[0].lstrip())
-
-
-def _items(first: int, lines: list[str]) -> Iterator[Block]:
-    """The headings, list items and glossary lines of a paragraph, or else the whole of it."""
-    item: list[str] = []
-    start, indent = first, 0
-    for number, line in enumerate(lines, first):
-        text = line.lstrip()
-        if _RULE.match(text):
-            yield from _block(item, start, heading=len(item) == 1)
-            item = []
-            continue
-        bullet = _BULLET.match(text)
-        if len(item) == 1 and not bullet and _is_label(item[0]):
-            if len(line) - len(text) > indent:  # a definition list
-                item[0] = item[0].rstrip(":") + ":"
-            elif text[0].isupper() and not GLOSSARY_LINE.match(item[0]):
-                yield from _block(item, start, heading=True)
-                item = []
-        if item and (bullet or _FIELD.match(text) or _opens_entry(text, item)):
-            yield from _block(item, start)
-            item = []
-        if not item:
-            text = text[bullet.end() :] if bullet else text
-            start, indent = number, len(line) - len(text)
-        if text:
-            item.append(text)
-    yield from _block(item, start)
+    odd = sum(
+        1
+        for line in map(str.lstrip, lines)
+        if len(line) < 200 and ("   " in line or line[-1:] in ";{}") and _COLUMNS.search(line, 2)
+    )
+    return 2 * odd > len(lines) and not _BULLET.match(lines[0].lstrip())
 
 
 def _is_label(text: str) -> bool:
@@ -124,9 +184,19 @@ def _opens_entry(text: str, item: list[str]) -> bool:
     return bool(follows and GLOSSARY_LINE.match(text))
 
 
-def _block(item: list[str], line: int, heading: bool = False) -> Iterator[Block]:
-    if item and not _FIELD.match(item[0]):
-        text = "\n".join(item)
-        if "`" in text or "*" in text or "]_" in text:
-            text = _INLINE.sub(lambda markup: markup[1] or markup[2] or markup[3] or "", text)
-        yield Block(text, line, heading)
+def _rows(rows: Iterator[ruled.Row]) -> Iterator[Block]:
+    for line, cells in rows:
+        is_named = len(cells) > 1 and len(cells[0].split()) <= MAX_TERM_WORDS
+        for cell in filter(is_prose_cell, cells[is_named:]):
+            yield _block(cell, line, label=cells[0] * is_named)
+
+
+def _item(lines: list[str], line: int, label: str, heading: int = 0) -> tuple[Block, ...]:
+    return (_block("\n".join(lines), line, heading, label),) if lines else ()
+
+
+def _block(text: str, line: int, heading: int = 0, label: str = "") -> Block:
+    text, marks = without_markup(text)
+    if label:  # a classifier may follow it: `term : noun`
+        label = " ".join(without_markup(label)[0].split()).partition(" : ")[0].rstrip(":")
+    return Block(text, line, heading, marks, label or None)

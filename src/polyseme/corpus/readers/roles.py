@@ -7,7 +7,18 @@ from typing import Any, Literal
 from polyseme.corpus.blocks import MarkKind
 
 type Element = Any
+type Attributes = tuple[tuple[str, str], ...]
 type Role = MarkKind | Literal["inline", "block", "skipped"]
+
+NEVER_SHOWN = ("noscript", "script", "style", "svg", "template", "title")
+BLOCK_TAGS = frozenset(
+    """
+    address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset
+    figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr html legend li main menu nav ol
+    p pre section summary table tbody td tfoot th thead tr ul
+    """.split()  # noqa: SIM905
+)
+"""A sentence goes on through any other element."""
 
 
 def _each(role: Role, names: str) -> dict[str, Role]:
@@ -15,13 +26,12 @@ def _each(role: Role, names: str) -> dict[str, Role]:
 
 
 _TAGS = (
-    _each("definition", "dfn")
+    _each("block", " ".join(BLOCK_TAGS))
+    | _each("definition", "dfn")
     | _each("emphasis", "b em i mark strong u")
     | _each("code", "code kbd samp tt var")
-    | _each("inline", "a abbr acronym bdi bdo big cite data font img ins label nobr q ruby small")
-    | _each("inline", "span sub sup time wbr")
-    | _each("skipped", "button datalist del footer head iframe math menu nav noscript pre rp rt")
-    | _each("skipped", "s script select strike style svg template textarea title")
+    | _each("skipped", "button datalist del footer iframe math menu nav pre rp rt s select strike")
+    | _each("skipped", "textarea")
 )
 _CLASSES = (
     _each("definition", "firstterm glossterm std-term")
@@ -35,55 +45,26 @@ _FURNITURE = re.compile(
     r"(?:^|\s)(?:nav|navbar|navigation|navheader|navfooter|banner|contentinfo|search|menu|sidebar"
     r"|sphinxsidebar|breadcrumbs?|footer|toc|toctree-wrapper|doc-pagebreak|doc-noteref)(?:\s|$)"
 )
-_HIDING = re.compile(
-    r"(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|mso-hide\s*:\s*all"
-    r"|(?:font-size|opacity)\s*:\s*0(?:px|pt|em|%)?\s*(?:[;!]|$))",
-    re.IGNORECASE,
-)
-_TERM_LINK = re.compile(r"#term-|glossary[^#/]*#.")
+_TERM_LINK = re.compile(r"#term-|glossary[^#/]{0,20}#.")
 
 
-def role_of(element: Element, tag: str) -> Role:
-    role = _TAGS.get(tag, "block")
-    if role == "skipped" or tag in ("html", "body"):
-        return role
-    if tag == "sup" and element.find("a") is not None:  # the mark of a footnote
+def role_of(tag: str, attributes: Attributes) -> Role:
+    role, named = _TAGS.get(tag, "inline"), dict(attributes)
+    classes = named.get("class", "")
+    is_region = tag in ("div", "table", "td", "ul") and "sect" not in classes
+    if role == "skipped" or (is_region and _FURNITURE.match(named.get("id", ""))):
         return "skipped"
-    if tag == "dialog" and element.get("open") is None:
-        return "skipped"
-    for name, value in element.items():
-        if name == "class" or name == "role":
-            role = _by_class(tag, value) or role
-        elif name == "href" and role == "inline":
-            role = "definition" if _TERM_LINK.search(value) else "link"
-        elif name == "hidden" and value != "until-found":
-            # A tab's text is hidden only until its tab is chosen.
-            role = role if element.get("role") == "tabpanel" else "skipped"
-        elif name == "style" and _HIDING.search(value):
-            role = "skipped"
-        elif name == "id" and tag in ("div", "table", "td", "ul") and _FURNITURE.match(value):
-            role = role if "sect" in element.get("class", "") else "skipped"
-        if role == "skipped":
-            break
-    return role
-
-
-def is_inline(tag: str) -> bool:
-    """Whether a sentence goes on after such an element."""
-    return _TAGS.get(tag, "block") not in ("block", "skipped") or tag in _WITHIN_SENTENCES
-
-
-_WITHIN_SENTENCES = frozenset(
-    ("button", "del", "math", "rp", "rt", "s", "script", "select", "strike", "style", "svg")
-)
+    if role == "inline" and "href" in named:
+        role = "definition" if _TERM_LINK.search(named["href"]) else "link"
+    return _by_class(tag, named.get("role", "")) or _by_class(tag, classes) or role
 
 
 @lru_cache(maxsize=4096)
 def _by_class(tag: str, classes: str) -> Role | None:
     names = classes.split()
-    if tag != "section" and _FURNITURE.search(classes):
+    if tag not in ("html", "body", "section") and _FURNITURE.search(classes):
         return "skipped"
     if (tag, classes) in (("td", "icon"), ("a", "footnote")) or (tag == "div" and "math" in names):
         return "skipped"
     role = next((_CLASSES[name] for name in names if name in _CLASSES), None)
-    return role if role == "skipped" or is_inline(tag) else None
+    return role if role == "skipped" or tag not in BLOCK_TAGS else None

@@ -1,52 +1,74 @@
 """From a tree of HTML elements to blocks. The readers of most other formats build such a tree."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from lxml import etree
 
-from polyseme.corpus.blocks import GLOSSARY_LINE, MAX_TERM_WORDS, Block, Mark
-from polyseme.corpus.readers.roles import Element as Element
-from polyseme.corpus.readers.roles import Role, is_inline, role_of
+from polyseme.corpus.blocks import (
+    GLOSSARY_LINE,
+    MAX_TERM_WORDS,
+    Block,
+    Mark,
+    MarkKind,
+    is_prose_cell,
+    mark,
+    visible,
+)
+from polyseme.corpus.readers.hiding import Suspects, Visibility
+from polyseme.corpus.readers.roles import BLOCK_TAGS, Attributes, Element, Role, role_of
 
 LINE = "data-sourcepos"
 """The attribute that says where an element stood in another format's file, as in `12:1-14:8`."""
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_MIN_CELL_WORDS = 3
+_STRUCTURE = frozenset([*_HEADINGS, "dd", "dl", "dt", "td", "th", "tr"])
+_MAX_LABEL = 200
 _MAX_LINKED = 0.8
 """A paragraph with a greater share of links is navigation."""
 
 
-def tree_blocks(root: Element, converted: bool = False) -> Iterator[Block]:
-    """The blocks of a page. One that was `converted` from another format has `LINE` attributes."""
+def tree_blocks(root: Element, visibility: Visibility, converted: bool) -> list[Block]:
     page = _Page(converted)
-    roles: list[Role] = []
+    parts, suspects = page.parts, visibility.suspects
+    opened: list[tuple[Role, str]] = []
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
-        tag = element.tag
         if event == "start":
-            roles.append(role := role_of(element, tag))
+            tag = element.tag
+            role, may_be_hidden = _classify(tag, tuple(element.items()), suspects)
+            is_note = tag == "sup" and element.find("a") is not None
+            if is_note or (may_be_hidden and visibility.hides(element)):
+                role = "skipped"
+            opened.append((role, tag))
             if role == "skipped":
                 walk.skip_subtree()
-                if not is_inline(tag):
+                if tag in BLOCK_TAGS:
                     page.end_paragraph()
                 continue
             if role == "block":
                 page.open_block(element, tag)
             elif role != "inline":
-                page.starts.append(len(page.parts))
+                page.starts.append(len(parts))
             text = element.text
         else:
-            role = roles.pop()
+            role, tag = opened.pop()
             if role == "block":
                 page.close_block(element, tag)
             elif role != "inline" and role != "skipped":
                 page.close_mark(role, tag)
             text = element.tail
-        if text:
-            page.parts.append(text)
+        if text and (parts or not text.isspace()):
+            parts.append(text)
+        elif text:
+            page.line += text.count("\n")
     page.end_paragraph()
-    return iter(page.blocks)
+    return page.blocks
+
+
+@lru_cache(maxsize=1 << 13)
+def _classify(tag: str, attributes: Attributes, suspects: Suspects) -> tuple[Role, bool]:
+    role = role_of(tag, attributes)
+    return role, role != "skipped" and suspects.include(tag, attributes)
 
 
 class _Page:
@@ -60,7 +82,9 @@ class _Page:
         self._converted = converted
         self._marks: list[Mark] = []
         self._linked = 0
-        self._line = 1
+        self.line = 1
+        self._shift = 0
+        """From a line of converted HTML to that of its source, for elements with no `LINE`."""
         self._heading = 0
         self._label: str | None = None
         self._naming: Element = None
@@ -75,15 +99,17 @@ class _Page:
             self.parts.append(" ")
             return
         self.end_paragraph()
-        if not self._converted:
-            self._line = element.sourceline or self._line
-        elif position := element.get(LINE, "").partition(":")[0]:
-            self._line = int(position) if position.isdecimal() else self._line
+        line = element.sourceline or 1
+        if self._converted and (position := element.get(LINE, "").partition(":")[0]).isdecimal():
+            self._shift = int(position) - line
+        self.line = max(1, line + self._shift)
+        if tag not in _STRUCTURE:
+            return
         if tag in _HEADINGS:
             self._heading, self._label = _HEADINGS[tag], self._label if self._cells else None
         elif tag == "dt":
             before = element.getprevious()
-            if before is None or before.tag != "dt":
+            if self._naming is None and (before is None or before.tag != "dt"):
                 self._label = None
             self._naming = element
         elif tag == "tr":
@@ -98,6 +124,8 @@ class _Page:
         if tag == "br":
             return
         self.end_paragraph()
+        if tag not in _STRUCTURE:
+            return
         if element is self._naming:
             self._naming = None
             if tag != "dt":
@@ -112,46 +140,59 @@ class _Page:
             self._rows.pop()
             self._label = None
         elif tag in ("td", "th"):
-            self._end_cell(self._cells.pop())
+            self._end_cell(self._cells.pop(), tag == "th")
 
-    def close_mark(self, role: Role, tag: str) -> None:
+    def close_mark(self, kind: MarkKind, tag: str) -> None:
         text = "".join(self.parts[self.starts.pop() :])
         if tag == "a":
             self._linked += len(text)
-        words = text.split(maxsplit=MAX_TERM_WORDS)
-        if len(words) <= MAX_TERM_WORDS and (term := " ".join(words).strip(",:; ")):
-            mark = Mark(term, role)  # type: ignore[arg-type]
-            if mark not in self._marks[-3:]:
-                self._marks.append(mark)
+        if (found := mark(text, kind)) and found not in self._marks[-3:]:
+            self._marks.append(found)
 
     def end_paragraph(self) -> None:
         if not self.parts:
             return
-        raw = "".join(self.parts)
+        raw = visible("".join(self.parts))
         if text := raw.strip():
-            line = self._line + raw.count("\n", 0, raw.index(text[0]))
-            self._line = line + text.count("\n")
-            linked = self._linked > _MAX_LINKED * len(text)
+            line = self.line + raw.count("\n", 0, raw.index(text[0]))
+            self.line = line + text.count("\n")
             if self._naming is not None:
-                name = " ".join(text.split()).rstrip(": ")
-                if "sig" in self._naming.get("class", "").split():  # Sphinx's `class a.B(c)`
-                    name = name.partition("(")[0].partition(" =")[0].rpartition(" ")[2]
-                self._label = f"{self._label}, {name}" if self._label else name
+                self._add_label(" ".join(text.split()).rstrip(": "))
             elif self._heading:
                 self.blocks.append(Block(text, line, self._heading, tuple(self._marks)))
-            elif not linked:
-                self.blocks.append(Block(text, line, 0, tuple(self._marks), self._label))
-                self._label = None
-            self._marks.clear()
-            self._linked = 0
+            elif self._linked <= _MAX_LINKED * len(text):
+                self._add_paragraph(text, line)
+        self._marks.clear()
+        self._linked = 0
         self.parts.clear()
-        self.starts[:] = [0] * len(self.starts)
+        if self.starts:
+            self.starts[:] = [0] * len(self.starts)
 
-    def _end_cell(self, start: int) -> None:
-        """A cell of a word or two is data, or the name of a column."""
+    def _add_label(self, name: str) -> None:
+        if "sig" in self._naming.get("class", "").split():  # Sphinx's `class a.B(c)`
+            name = name.partition("(")[0].partition(" =")[0].rpartition(" ")[2]
+        if not self._label:
+            self._label = name
+        elif len(self._label) < _MAX_LABEL:
+            self._label += f", {name}"
+
+    def _add_paragraph(self, text: str, line: int) -> None:
+        """A paragraph, or each of its lines if they are all lines of a glossary."""
+        if "\n" in text and GLOSSARY_LINE.match(text):
+            entries = [entry.strip() for entry in text.split("\n")]
+            if all(map(GLOSSARY_LINE.match, entries)):
+                marks = {found.text: found for found in self._marks}
+                for number, entry in enumerate(entries, line):
+                    term = marks.get(entry.partition(":")[0].partition(" - ")[0])
+                    self.blocks.append(Block(entry, number, 0, (term,) if term else ()))
+                return
+        self.blocks.append(Block(text, line, 0, tuple(self._marks), self._label))
+        self._label = None
+
+    def _end_cell(self, start: int, is_header: bool) -> None:
         if len(self.blocks) == start + 1 and not (block := self.blocks[-1]).heading:
-            words = sum(any(map(str.isalpha, word)) for word in block.text.split()[:20])
-            if words < _MIN_CELL_WORDS:
+            is_title = is_header and block.text.count(" ") < MAX_TERM_WORDS
+            if is_title or not is_prose_cell(block.text):
                 self.blocks.pop()
 
 
@@ -163,6 +204,9 @@ def _ends_entry(line_break: Element) -> bool:
 
 def _naming_cell(row: Element) -> Element:
     """The first cell that has letters, if it is as short as a term and others follow it."""
+    alone = row.getnext() is None and row.getprevious() is None
+    if alone and len(row) and row[0].find(".//a[@href]") is not None:
+        return None  # the layout of a page, with its menu at the side
     for cell in row[:-1]:
         if next(cell.iterdescendants("table", "ul", "br", *_HEADINGS), None) is not None:
             return None
