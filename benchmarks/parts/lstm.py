@@ -10,7 +10,7 @@ import polyseme
 from benchmarks.inputs import Run
 from benchmarks.measure import apart, timed
 from benchmarks.report import at_least, at_most, comparisons, duration, memory, row
-from polyseme.define.lstm.examples import written
+from polyseme.define.lstm.examples import target_mask
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.lstm.trainer import Trainer, perplexity, usable
 from polyseme.dictionary import read_dictionary
@@ -29,7 +29,7 @@ def plain_step(trainer: Trainer, chosen: np.ndarray) -> None:
     states = network.states(batch.word, batch.tokens)
     v = network.inputs(batch.word, atom, batch.pos, batch.spelling).expand(len(states), -1, -1)
     logits = network.logits(network.gate(states, v, network.gate.from_inputs(v)))
-    targets = batch.tokens.masked_fill(~written(batch.tokens), -100)
+    targets = batch.tokens.masked_fill(~target_mask(batch.tokens), -100)
     loss = functional.cross_entropy(logits.flatten(0, 1), targets.flatten())
     trainer.optimizer.zero_grad()
     loss.backward()

@@ -40,7 +40,7 @@ def train_model(
         shutil.rmtree(backend.folder, ignore_errors=True)
         backend.folder.mkdir()
         backend.train(space, splits, settings, work)
-        (backend.folder / TRAINED_ON).write_text(space.seal(), "ascii")
+        (backend.folder / TRAINED_ON).write_text(space.checksum(), "ascii")
         manifest = replace(model.manifest, definer=settings.definer, training=asdict(settings))
         Model(space, manifest, backend.folder, corpus).save(out, force=force)
     return load(out)

@@ -6,7 +6,7 @@ import pytest
 import polyseme
 from polyseme.atoms.decompose import decompose
 from polyseme.atoms.packing import PackedVectors
-from polyseme.atoms.parts_of_speech import code_pos, dominant_pos, vote
+from polyseme.atoms.parts_of_speech import dominant_pos, majority_pos, pos_ids
 from polyseme.atoms.settings import BuildSettings
 from polyseme.engine.linalg import unit
 from polyseme.entries import Gloss
@@ -75,7 +75,11 @@ def test_bad_settings_name_their_cause(toy_vectors, settings, cause):
 
 
 def test_the_vote_ignores_unknown_words():
-    assert vote(np.array([[-1, -1, 1, 1, 0], [-1] * 5, [2, 3, 3, -1, -1]])).tolist() == [1, -1, 3]
+    assert majority_pos(np.array([[-1, -1, 1, 1, 0], [-1] * 5, [2, 3, 3, -1, -1]])).tolist() == [
+        1,
+        -1,
+        3,
+    ]
 
 
 def test_the_table_follows_frequency_and_inflection():
@@ -86,7 +90,7 @@ def test_the_table_follows_frequency_and_inflection():
     ]
     table = dominant_pos([*glosses, Gloss("dog", "d", "noun"), Gloss("zzz", "e")])
     words = ["run", "dog", "dogs", "dogged", "zzz"]
-    assert code_pos(words, np.array([0, 1, 1, 1, 4]), table).tolist() == [1, 0, 0, 1, -1]
+    assert pos_ids(words, np.array([0, 1, 1, 1, 4]), table).tolist() == [1, 0, 0, 1, -1]
 
 
 def test_packed_vectors_stay_close():

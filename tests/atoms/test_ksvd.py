@@ -45,14 +45,14 @@ def test_the_update_equals_the_plain_version(planted):
         codes[users, atom] = error @ expected[atom]
 
     left = residuals(vectors, atoms, chosen, weights)
-    ksvd._update(atoms, left, weights, *ksvd._users(chosen, 12))
+    ksvd._update(atoms, left, weights, *ksvd._index_by_atom(chosen, 12))
     np.testing.assert_allclose(atoms, expected, atol=1e-4)
     np.testing.assert_allclose(left, vectors - codes @ expected, atol=1e-4)
 
 
 def test_duplicate_and_unused_atoms_are_put_to_work(planted, monkeypatch):
     atoms, vectors = planted
-    monkeypatch.setattr(ksvd, "_first_atoms", lambda *_: np.repeat(atoms[:10], 3, axis=0))
+    monkeypatch.setattr(ksvd, "_initial_atoms", lambda *_: np.repeat(atoms[:10], 3, axis=0))
     learned = learn(vectors, 30)
     assert np.abs(learned @ learned.T - np.eye(30)).max() < ksvd.DUPLICATE_COSINE
     assert len(np.unique(encode(vectors, learned, 3)[0])) == 30

@@ -1,4 +1,4 @@
-from polyseme.dictionary.splits import forms_of, split, without_shared
+from polyseme.dictionary.splits import drop_shared_texts, forms_of, split
 from polyseme.entries import Gloss
 
 FILLER = [Gloss(f"w{i}", f"sense {j} of thing {i}") for i in range(200) for j in range(2)]
@@ -17,7 +17,7 @@ def test_forms_are_inflections_and_not_lookalikes():
 
 def test_shared_texts_are_found_despite_case_and_spacing():
     glosses = [Gloss("club", "A stick , heavy"), Gloss("club", "a society")]
-    assert without_shared(glosses, [Gloss("bat", "a stick, heavy")]) == glosses[1:]
+    assert drop_shared_texts(glosses, [Gloss("bat", "a stick, heavy")]) == glosses[1:]
 
 
 def test_the_split_is_by_headword_seeded_and_blind_to_order():

@@ -89,7 +89,7 @@ def test_aliases_short_rows_and_spilt_cells(saved):
     rows = read_rows(saved("Term,Meaning,text\nbat\nbox,x,a case,of wood\n"))
     bat, box = find_records(rows, ["word", "text"], ["pos"], {"term": "word", "meaning": "text"})
     assert (bat.cells, bat["pos"]) == ({"word": "bat", "text": ""}, "")
-    assert (box["text"], box.spill) == ("a case", ("of wood",))
+    assert (box["text"], box.extra_cells) == ("a case", ("of wood",))
 
 
 def test_formulas_are_guarded_and_numbers_are_not():

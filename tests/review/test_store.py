@@ -182,7 +182,7 @@ def test_a_list_past_the_limit_adds_nothing(store, monkeypatch):
 
 
 def test_a_locked_review_says_so(store, monkeypatch):
-    monkeypatch.setattr(database, "PATIENCE", 0.01)
+    monkeypatch.setattr(database, "LOCK_TIMEOUT", 0.01)
     with closing(sqlite3.connect(store.path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(SaveError, match="close the program that has it locked"):

@@ -133,7 +133,7 @@ def test_the_oldest_entries_make_room(monkeypatch):
 
 
 def test_threads_share_the_file(monkeypatch):
-    monkeypatch.setattr(results, "_PATIENCE", 60)
+    monkeypatch.setattr(results, "_LOCK_TIMEOUT", 60)
 
     def use(key):
         results.keep({key: Entry(key, ())})
@@ -160,7 +160,7 @@ def test_a_damaged_cache_mends_itself(quick_folder, harm):
 def test_an_unusable_cache_stops_nothing(quick_folder, monkeypatch):
     model = polyseme.load(quick_folder)
     owl = model.define("owl")
-    monkeypatch.setattr(results, "_PATIENCE", 0)
+    monkeypatch.setattr(results, "_LOCK_TIMEOUT", 0)
     with closing(sqlite3.connect(results.results_file())) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert model.define("owl") == owl

@@ -85,7 +85,7 @@ def test_drafting_keeps_ahead_of_the_reviewer(client, topics, until, monkeypatch
     def drafted():
         return [word["id"] for word in overview(client)["words"] if word["state"] != "waiting"]
 
-    monkeypatch.setattr(drafter, "AHEAD", 2)
+    monkeypatch.setattr(drafter, "LOOKAHEAD_WORDS", 2)
     load(client, "\n".join([*topics["food"], "violn"]))
     assert until(drafted) == [1, 2]
     client.get("/api/review/words/8")
@@ -104,7 +104,7 @@ def test_drafting_that_fails_says_why_and_is_tried_again(connect, scripted, unti
     assert until(lambda: overview(client)["trouble"]) == "no network"
     assert "Drafting has stopped. No network." in client.get("/review/words/1").text
     scripted.definer.error = None
-    monkeypatch.setattr(drafter, "RETRY", 0)
+    monkeypatch.setattr(drafter, "RETRY_SECONDS", 0)
     until(lambda: overview(client)["progress"]["undecided"] and not overview(client)["trouble"])
 
 

@@ -15,9 +15,9 @@ from polyseme.dictionary.splits import Splits
 from polyseme.entries import Definition, Entry, Gloss
 from polyseme.errors import ModelError
 from polyseme.training import train_model
-from polyseme.web.pages import around, word_address
+from polyseme.web.pages import split_at_term, word_url
 from polyseme.web.views import Point
-from polyseme.web.wordmap import lay_out
+from polyseme.web.wordmap import layout_labels
 
 
 def texts(response, path):
@@ -76,14 +76,14 @@ def test_odd_words_have_pages_and_stay_text(client, odd_words):
         assert texts(page, "//h1") == [word.replace("_", " ")]
         assert texts(page, "//script[not(@src)]") == []
         if word != "..":
-            assert client.get(f"/api/define{word_address(word)[5:]}").json()["word"] == word
+            assert client.get(f"/api/define{word_url(word)[5:]}").json()["word"] == word
 
 
 def test_an_unknown_word_offers_near_spellings(client):
     page, twin = client.get("/word/violn"), client.get("/api/define/violn")
     assert (page.status_code, texts(page, "//p[@class='examples']/a")) == (404, ["violin"])
     assert (twin.status_code, twin.json()["suggestions"]) == (404, ["violin"])
-    assert texts(client.get(word_address('"><img src=x>')), "//img") == []
+    assert texts(client.get(word_url('"><img src=x>')), "//img") == []
 
 
 def test_completion(client):
@@ -147,18 +147,18 @@ def test_the_documentation_covers_the_schema_and_no_page_names_another_site(clie
 
 
 def test_a_sentence_marks_its_word():
-    assert around("Page-tables hold a page table.", "page_table")[1::2] == [
+    assert split_at_term("Page-tables hold a page table.", "page_table")[1::2] == [
         "Page-tables",
         "page table",
     ]
-    assert around("C++ is not combat", "c++") == ["", "C++", " is not combat"]
-    assert around("combat", "bat") == ["combat"]
+    assert split_at_term("C++ is not combat", "c++") == ["", "C++", " is not combat"]
+    assert split_at_term("combat", "bat") == ["combat"]
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)
 @given(st.lists(st.tuples(st.integers(1, 12), st.floats(0, 1), st.floats(0, 1)), max_size=30))
 def test_the_map_shows_every_word_and_none_covers_another(words):
-    layout = lay_out([Point("m" * letters, 0, x, y) for letters, x, y in words])
+    layout = layout_labels([Point("m" * letters, 0, x, y) for letters, x, y in words])
     assert len(layout.labels) == len(words)
     spans = sorted(
         (label.y, label.x, label.x + 18 + 7 * len(label.text)) for label in layout.labels

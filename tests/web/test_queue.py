@@ -94,8 +94,8 @@ def test_stopping_refuses_the_queue_and_finishes_the_batch(live, until):
 
 def test_clients_in_a_loop_stay_in_one_batch(monkeypatch):
     """Without the gathering, they would part into a batch of one and a batch of seven."""
-    monkeypatch.setattr(batcher, "LINGER", 30)
-    monkeypatch.setattr(batcher, "MAX_GATHER", 30)
+    monkeypatch.setattr(batcher, "LINGER_SECONDS", 30)
+    monkeypatch.setattr(batcher, "MAX_GATHER_SECONDS", 30)
     queue, sizes = Batcher(), []
 
     def work(queries):
@@ -117,8 +117,8 @@ def test_clients_in_a_loop_stay_in_one_batch(monkeypatch):
 
 
 def test_a_lone_client_waits_for_nobody(monkeypatch):
-    monkeypatch.setattr(batcher, "LINGER", 300)
-    monkeypatch.setattr(batcher, "MAX_GATHER", 300)
+    monkeypatch.setattr(batcher, "LINGER_SECONDS", 300)
+    monkeypatch.setattr(batcher, "MAX_GATHER_SECONDS", 300)
     queue = Batcher()
     assert [queue.submit(list, n).result(30) for n in range(2)] == [0, 1]
     queue.close()

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.atoms.ksvd import learn_atoms
-from polyseme.atoms.parts_of_speech import VOTERS, code_pos, vote
-from polyseme.atoms.pursuit import encode, in_blocks, unexplained
+from polyseme.atoms.parts_of_speech import VOTERS, majority_pos, pos_ids
+from polyseme.atoms.pursuit import encode, parallel_blocks, unexplained
 from polyseme.atoms.settings import MAX_ATOMS, BuildSettings
 from polyseme.atoms.space import COMMON_WORDS, Space
 from polyseme.engine.linalg import unit
@@ -17,9 +17,9 @@ from polyseme.errors import InputError
 from polyseme.progress import progress
 from polyseme.text.words import lemma
 
-INFLECTION_COSINE = 0.2
+MIN_INFLECTION_COSINE = 0.2
 """A base form must also be this near, since the lemmatiser takes every word for English."""
-COHERENCE_SHARE = 0.5
+MIN_RELATIVE_COHERENCE = 0.5
 
 
 def decompose(
@@ -35,7 +35,7 @@ def decompose(
     chosen, weights = encode(vectors, atoms, settings.sparsity)
     nearest = nearest_words(vectors[:COMMON_WORDS], atoms)
     bases = _base_rows(words, vectors)
-    word_pos = code_pos(words, bases, pos_table)
+    word_pos = pos_ids(words, bases, pos_table)
     digest = hashlib.sha256("\n".join(words).encode())
     digest.update(vectors.data)
     digest.update(atoms.tobytes())
@@ -49,7 +49,7 @@ def decompose(
         code_weights=weights,
         coherent=_coherent(vectors, nearest),
         word_pos=word_pos,
-        atom_pos=vote(word_pos[nearest]),
+        atom_pos=majority_pos(word_pos[nearest]),
         bases=bases,
         fingerprint=digest.hexdigest()[:32],
     )
@@ -99,17 +99,17 @@ def nearest_words(vectors: Floats, atoms: Floats) -> Ints:
     def search(rows: slice) -> None:
         nearest[rows] = np.argpartition(atoms[rows] @ vectors.T, -count, axis=1)[:, -count:]
 
-    in_blocks(len(atoms), search, size=128)
+    parallel_blocks(len(atoms), search, size=128)
     return nearest
 
 
 def _coherent(vectors: Floats, nearest: Ints) -> NDArray[np.bool_]:
-    """[atom]: whether its nearest words resemble each other, as those of a meaning do."""
+    """[atom]: whether its nearest words are also near each other."""
     # The squared length of their mean is the mean cosine of a pair. Its scale depends on the
     # vectors, so the bar is a share of the median atom's.
     centres = sum(vectors[column] for column in nearest.T) / nearest.shape[1]
     cohesion = np.einsum("ad,ad->a", centres, centres)
-    return cohesion >= COHERENCE_SHARE * np.median(cohesion)
+    return cohesion >= MIN_RELATIVE_COHERENCE * np.median(cohesion)
 
 
 def _base_rows(words: Sequence[str], vectors: Floats) -> Ints:
@@ -118,6 +118,6 @@ def _base_rows(words: Sequence[str], vectors: Floats) -> Ints:
     for row, word in enumerate(words):
         if word.isalpha() and (form := lemma(word)) != word.lower():
             base = rows.get(form)
-            if base is not None and vectors[row] @ vectors[base] > INFLECTION_COSINE:
+            if base is not None and vectors[row] @ vectors[base] > MIN_INFLECTION_COSINE:
                 bases[row] = base
     return bases

@@ -11,7 +11,7 @@ from polyseme.atoms.space import Space
 from polyseme.entries import Floats
 from polyseme.errors import InputError
 from polyseme.files.tables import read_text
-from polyseme.files.unpacking import DAMAGE, check_zip
+from polyseme.files.unpacking import DECOMPRESSION_ERRORS, check_zip
 from polyseme.files.writing import whole_file
 
 MAX_ARCHIVE_BYTES = 4 << 30
@@ -42,7 +42,7 @@ def read_atoms(source: str | Path | ArrayLike) -> Floats:
         with np.errstate(over="ignore"):  # such an atom becomes infinite, and is refused by name
             return np.array(values, np.float32)
     except (
-        *DAMAGE,
+        *DECOMPRESSION_ERRORS,
         ValueError,
         KeyError,
         TypeError,

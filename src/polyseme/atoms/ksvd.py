@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from polyseme.atoms.pursuit import encode, gram_of, residuals
+from polyseme.atoms.pursuit import encode, gram_matrix, residuals
 from polyseme.engine.kernels.compiling import kernel
 from polyseme.engine.linalg import unit
 from polyseme.entries import Floats, Ints
@@ -20,29 +20,31 @@ def learn_atoms(
 ) -> Iterator[Floats]:
     """Yield the atoms [atom, dimension] after each round of coding and updating."""
     random = np.random.default_rng(seed)
-    atoms = _first_atoms(vectors, count, random)
-    gram = gram_of(atoms)
+    atoms = _initial_atoms(vectors, count, random)
+    gram = gram_matrix(atoms)
     for done in range(rounds):
         sample = vectors
         if done < SAMPLED_SHARE * rounds - 1 and count * WORDS_PER_ATOM < len(vectors):
             sample = vectors[random.choice(len(vectors), count * WORDS_PER_ATOM, replace=False)]
         chosen, weights = encode(sample, atoms, sparsity, gram)
         left = residuals(sample, atoms, chosen, weights)
-        _update(atoms, left, weights, *_users(chosen, count))
+        _update(atoms, left, weights, *_index_by_atom(chosen, count))
         # An atom's sign is free. Turn it towards the words that it explains most.
         atoms[np.bincount(chosen.ravel(), (weights**3).ravel(), count) < 0] *= -1
-        gram_of(atoms, gram)
+        gram_matrix(atoms, gram)
         uses = np.bincount(chosen[weights != 0], minlength=count)
-        _reseed(atoms, gram, np.flatnonzero((uses == 0) | _duplicates(gram, uses)), left)
+        _replace_dead_atoms(
+            atoms, gram, np.flatnonzero((uses == 0) | _duplicates(gram, uses)), left
+        )
         yield atoms
 
 
-def _first_atoms(vectors: Floats, count: int, random: np.random.Generator) -> Floats:
+def _initial_atoms(vectors: Floats, count: int, random: np.random.Generator) -> Floats:
     atoms = vectors[random.choice(len(vectors), count, replace=count > len(vectors))]
     return unit(atoms + 0.01 * unit(random.standard_normal(atoms.shape, np.float32)))
 
 
-def _users(chosen: Ints, count: int) -> tuple[Ints, Ints]:
+def _index_by_atom(chosen: Ints, count: int) -> tuple[Ints, Ints]:
     """The flat places of the codes sorted by atom, and where each atom's places start."""
     starts = np.concatenate([[0], np.bincount(chosen.ravel(), minlength=count).cumsum()])
     keys = chosen.ravel().astype(np.uint16)  # numpy sorts 16-bit keys by radix
@@ -95,8 +97,8 @@ def _duplicates(gram: Floats, uses: Ints) -> np.ndarray:
     return merged
 
 
-def _reseed(atoms: Floats, gram: Floats, idle: Ints, left: Floats) -> None:
-    """Point idle atoms at what is left of the worst explained words."""
+def _replace_dead_atoms(atoms: Floats, gram: Floats, idle: Ints, left: Floats) -> None:
+    """Replace unused atoms by the residuals of the worst reconstructed words."""
     errors = np.einsum("vd,vd->v", left, left)
     worst = np.argsort(-errors, kind="stable")[: len(idle)]
     worst = worst[errors[worst] > 1e-6]

@@ -19,7 +19,7 @@ def dominant_pos(glosses: Iterable[Gloss]) -> dict[str, str]:
     return {word: tally.most_common(1)[0][0] for word, tally in tallies.items()}
 
 
-def code_pos(words: Sequence[str], bases: Ints, table: Mapping[str, str]) -> Ints:
+def pos_ids(words: Sequence[str], bases: Ints, table: Mapping[str, str]) -> Ints:
     """[word]: an index into PARTS_OF_SPEECH, or -1. An inflection follows its base form."""
     codes = np.full(len(words), -1, np.int8)
     for row, word in enumerate(words):
@@ -31,7 +31,7 @@ def code_pos(words: Sequence[str], bases: Ints, table: Mapping[str, str]) -> Int
     return codes
 
 
-def vote(voters: Ints) -> Ints:
+def majority_pos(voters: Ints) -> Ints:
     """[atom]: the majority of the known codes in [atom, voter], or -1 where none is known."""
     tallies = (voters[:, :, None] == np.arange(len(PARTS_OF_SPEECH))).sum(axis=1)
     return np.where(tallies.any(axis=1), tallies.argmax(axis=1), -1).astype(np.int8)

@@ -14,32 +14,32 @@ _RUN = 128  # atoms
 _CACHED = 48  # rows whose correlations with a few thousand atoms stay in the cache
 
 
-def in_blocks(count: int, work: Callable[[slice], object], size: int = BLOCK) -> None:
+def parallel_blocks(count: int, work: Callable[[slice], object], size: int = BLOCK) -> None:
     """Run `work` on each block of rows, a thread a core."""
     spread(work, [slice(start, start + size) for start in range(0, count, size)])
 
 
-def gram_of(atoms: Floats, out: Floats | None = None) -> Floats:
+def gram_matrix(atoms: Floats, out: Floats | None = None) -> Floats:
     """atoms · atomsᵀ. In one product, numpy would work out half and slowly mirror it."""
     gram = np.empty((len(atoms), len(atoms)), np.float32) if out is None else out
-    in_blocks(len(atoms), lambda rows: np.matmul(atoms[rows], atoms.T, out=gram[rows]), size=512)
+    parallel_blocks(
+        len(atoms), lambda rows: np.matmul(atoms[rows], atoms.T, out=gram[rows]), size=512
+    )
     return gram
 
 
 def encode(
     vectors: Floats, atoms: Floats, sparsity: int, gram: Floats | None = None
 ) -> tuple[Ints, Floats]:
-    """The atoms and weights, both [vector, sparsity], whose sum comes close to each vector."""
-    gram, packed = gram_of(atoms) if gram is None else gram, pack(atoms)
+    """The sparse code of each vector: its atoms and weights, both [vector, sparsity]."""
+    gram, packed = gram_matrix(atoms) if gram is None else gram, pack(atoms)
     chosen = np.zeros((len(vectors), sparsity), np.int32)
     weights = np.zeros((len(vectors), sparsity), np.float32)
 
     def code(rows: slice) -> None:
-        _pursue(
-            np.ascontiguousarray(vectors[rows]), atoms, packed, gram, chosen[rows], weights[rows]
-        )
+        _omp(np.ascontiguousarray(vectors[rows]), atoms, packed, gram, chosen[rows], weights[rows])
 
-    in_blocks(len(vectors), code)
+    parallel_blocks(len(vectors), code)
     return chosen, weights
 
 
@@ -71,7 +71,7 @@ def _best_atom(
 
 
 @kernel
-def _pursue(
+def _omp(
     vectors: Floats, atoms: Floats, packed: Matrices, gram: Floats, chosen: Ints, weights: Floats
 ) -> None:
     count, sparsity, coarsest = len(gram), chosen.shape[1], largest_size(packed.scales[0])
@@ -124,9 +124,9 @@ def _pursue(
 
 
 def residuals(vectors: Floats, atoms: Floats, chosen: Ints, weights: Floats) -> Floats:
-    """[vector, dimension]: what the codes leave unexplained."""
+    """[vector, dimension]: each vector less its reconstruction."""
     left = np.empty_like(vectors)
-    in_blocks(
+    parallel_blocks(
         len(vectors),
         lambda rows: _subtract(vectors[rows], atoms, chosen[rows], weights[rows], left[rows]),
         size=4 * BLOCK,

@@ -57,7 +57,7 @@ class Space:
         """About 64 evenly spaced vectors, which stand for all in a quick hash."""
         return self.vectors[:: max(1, len(self.words) // 64)]
 
-    def seal(self) -> str:
+    def checksum(self) -> str:
         """The fingerprint and, in case a file was swapped, a quick hash of the arrays."""
         signs = np.signbit(np.vstack([self.sample_vectors(), self.atoms]))  # safe from rounding
         return f"{self.fingerprint}-{zlib.crc32(signs.tobytes()):08x}"

@@ -49,5 +49,5 @@ def serve(
         workbench = Workbench(source, store, Study(study) if study else None)
         words = len(workbench.store.words())
         log.info("The review is kept in %s (%s).", store, f"words: {words:,}" if words else "new")
-        log.info("The workbench is at %s (Ctrl-C stops it).", server.address_of(listener))
+        log.info("The workbench is at %s (Ctrl-C stops it).", server.url_of(listener))
         server.Server(workbench, access).run([listener])

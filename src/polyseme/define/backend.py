@@ -66,7 +66,7 @@ class Backend(ABC):
 
     def check_trained_on(self, space: Space) -> None:
         mark = self.folder / TRAINED_ON
-        if not mark.is_file() or mark.read_text("ascii") != space.seal():
+        if not mark.is_file() or mark.read_text("ascii") != space.checksum():
             raise ModelError(
                 f"the {self.name} definer in {self.folder} was not trained on this model's "
                 "vectors; train it again"

@@ -13,7 +13,7 @@ from polyseme.dictionary.workbook import SUFFIXES, read_workbook
 from polyseme.dictionary.xml import root_name
 from polyseme.entries import Gloss
 from polyseme.errors import InputError
-from polyseme.files.unpacking import DAMAGE, PACKED_SUFFIXES, unpacked
+from polyseme.files.unpacking import DECOMPRESSION_ERRORS, PACKED_SUFFIXES, unpacked
 
 _XML = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE|LexicalResource|martif\b|tbx\b)", re.IGNORECASE
@@ -26,7 +26,7 @@ def read_file(path: Path) -> list[Gloss]:
     try:
         with path.open("rb") as file:
             return _read(path, unpacked(file, str(path)) if path.is_file() else file)
-    except DAMAGE as error:
+    except DECOMPRESSION_ERRORS as error:
         if isinstance(error, OSError) and error.strerror:
             raise InputError(f"cannot read {path}: {error.strerror}; check the path") from None
         raise InputError(f"{path} is damaged or cut ({error}); fetch it again") from None

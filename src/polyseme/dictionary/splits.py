@@ -20,7 +20,7 @@ class Splits:
     test: Sequence[Gloss] = ()
 
     def digest(self) -> str:
-        """A hash of what training reads."""
+        """Hash of the training and validation glosses."""
         pairs = [[(g.word, g.pos, g.text) for g in part] for part in (self.train, self.validation)]
         return hashlib.sha256(repr(pairs).encode()).hexdigest()
 
@@ -65,7 +65,7 @@ def _without_ending(word: str) -> set[str]:
     return bases
 
 
-def without_shared(glosses: Iterable[Gloss], others: Iterable[Gloss]) -> list[Gloss]:
+def drop_shared_texts(glosses: Iterable[Gloss], others: Iterable[Gloss]) -> list[Gloss]:
     """The glosses whose text none of the others has, as synonyms do."""
     taken = {tuple(tokenize(gloss.text)) for gloss in others}
     return [gloss for gloss in glosses if tuple(tokenize(gloss.text)) not in taken]
@@ -108,4 +108,4 @@ def split(
 def _apart_from(glosses: Iterable[Gloss], others: Sequence[Gloss]) -> list[Gloss]:
     """The glosses that share neither a headword nor a text with the others."""
     words = {gloss.word.lower() for gloss in others}
-    return without_shared((g for g in glosses if g.word.lower() not in words), others)
+    return drop_shared_texts((g for g in glosses if g.word.lower() not in words), others)

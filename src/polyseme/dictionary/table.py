@@ -24,7 +24,7 @@ def read_glosses(path: str | Path, *, keep_empty: bool = False) -> list[Gloss]:
     if path.suffix.lower() in {".json", ".jsonl", ".xml", ".html"}:
         raise InputError(f"{path} is not a table; pass word and definition as CSV or TSV")
     records = to_records(read_rows(path), str(path))
-    if spilt := next((record for record in records if record.spill), None):
+    if spilt := next((record for record in records if record.extra_cells), None):
         raise InputError(
             f"{path}, line {spilt.line}: more cells than the table has columns; "
             "put quotes around a cell that holds the separator"

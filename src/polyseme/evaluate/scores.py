@@ -23,7 +23,7 @@ MAX_PAIRS = 1_000_000
 FEW_WORDS = 20
 """With fewer words than this, the bootstrap overstates its certainty."""
 
-_DRAWN_AT_ONCE = 10_000  # words
+_RESAMPLE_BATCH = 10_000  # words
 type _Doubles = NDArray[np.float64]
 type _Texts = Mapping[str, Sequence[str]]
 
@@ -198,7 +198,7 @@ def _resample(table: _Doubles, settings: ScoreSettings) -> _Doubles:
     """The means of words drawn with replacement. Every system gets the same draws."""
     random, size = np.random.default_rng(settings.seed), len(table)
     columns = np.ascontiguousarray(np.moveaxis(table, 0, -1))  # words last, where sums are quick
-    step, total = max(1, _DRAWN_AT_ONCE // size), settings.resamples
+    step, total = max(1, _RESAMPLE_BATCH // size), settings.resamples
     draws = (
         random.integers(size, size=(min(step, total - n), size)) for n in range(0, total, step)
     )

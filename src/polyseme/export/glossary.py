@@ -1,4 +1,4 @@
-"""What every format is given, and the words in which it says who wrote a definition."""
+"""The input of every writer, and the labels and helpers that they share."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -68,8 +68,8 @@ def printable_entry(entry: Entry) -> Entry:
     )
 
 
-def send(chunks: Iterable[str], file: BinaryIO) -> None:
-    """Pass each piece of text on at once, so that a stopped run keeps what it has written."""
+def write_and_flush(chunks: Iterable[str], file: BinaryIO) -> None:
+    """Flush after each chunk, so that a stopped run keeps what it has written."""
     for chunk in chunks:
         file.write(chunk.encode())
         file.flush()

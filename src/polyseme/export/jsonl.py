@@ -3,7 +3,7 @@
 import json
 from typing import BinaryIO
 
-from polyseme.export.glossary import Glossary, send
+from polyseme.export.glossary import Glossary, write_and_flush
 from polyseme.text.controls import spell_controls
 
 
@@ -12,4 +12,4 @@ def write_jsonl(glossary: Glossary, file: BinaryIO) -> None:
     if glossary.language != "en":
         extra["language"] = glossary.language
     lines = (json.dumps(entry.to_dict() | extra, ensure_ascii=False) for entry in glossary.entries)
-    send((spell_controls(line) + "\n" for line in lines), file)
+    write_and_flush((spell_controls(line) + "\n" for line in lines), file)

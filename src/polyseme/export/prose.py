@@ -15,7 +15,7 @@ from polyseme.export.glossary import (
     confidence,
     headword,
     no_definition,
-    send,
+    write_and_flush,
 )
 
 # Inline marks, with GitHub's for tables, mathematics and bare links; then what would open a list.
@@ -23,14 +23,14 @@ _MARKUP = re.compile(r"[\\`*_\[\]#|~$]|:(?=//)|(?<=www)\.|^[-+]|(?<=\d)[.)](?= |
 
 
 def write_text(glossary: Glossary, file: BinaryIO) -> None:
-    send([f"{glossary.title}. {NOTICE}\n" if glossary.field else f"{NOTICE}\n"], file)
+    write_and_flush([f"{glossary.title}. {NOTICE}\n" if glossary.field else f"{NOTICE}\n"], file)
     marked = (replace(e, definitions=tuple(map(_marked, e.definitions))) for e in glossary.entries)
-    send((f"\n{entry}\n" for entry in marked), file)
+    write_and_flush((f"\n{entry}\n" for entry in marked), file)
 
 
 def write_markdown(glossary: Glossary, file: BinaryIO) -> None:
-    send([f"# {_literal(glossary.title)}\n\n{NOTICE}\n"], file)
-    send(("\n" + "\n".join(_section(entry)) + "\n" for entry in glossary.entries), file)
+    write_and_flush([f"# {_escape_markdown(glossary.title)}\n\n{NOTICE}\n"], file)
+    write_and_flush(("\n" + "\n".join(_section(entry)) + "\n" for entry in glossary.entries), file)
 
 
 def _marked(definition: Definition) -> Definition:
@@ -40,20 +40,20 @@ def _marked(definition: Definition) -> Definition:
 
 
 def _section(entry: Entry) -> Iterator[str]:
-    yield f"## {_literal(headword(entry))}\n"
+    yield f"## {_escape_markdown(headword(entry))}\n"
     if entry.base_form:
-        yield f"A form of {_literal(entry.base_form)}.\n"
+        yield f"A form of {_escape_markdown(entry.base_form)}.\n"
     if entry.abbreviations:
-        yield f"Abbreviated {_literal(', '.join(entry.abbreviations))}.\n"
+        yield f"Abbreviated {_escape_markdown(', '.join(entry.abbreviations))}.\n"
     if entry.variants:
-        yield f"Also written {_literal(', '.join(entry.variants))}.\n"
+        yield f"Also written {_escape_markdown(', '.join(entry.variants))}.\n"
     if not entry.definitions:
-        yield _literal(no_definition(entry))
+        yield _escape_markdown(no_definition(entry))
         yield from (f"- {_quotation(usage)}" for usage in entry.usages)
     for number, definition in enumerate(entry.definitions, 1):
         marker = f"{number}. "
-        pos = f"*{_literal(definition.pos)}* " if definition.pos else ""
-        yield f"{marker}{pos}{_literal(definition.text)}"
+        pos = f"*{_escape_markdown(definition.pos)}* " if definition.pos else ""
+        yield f"{marker}{pos}{_escape_markdown(definition.text)}"
         yield from (f"{' ' * len(marker)}- {line}" for line in _evidence(definition))
 
 
@@ -62,14 +62,14 @@ def _evidence(definition: Definition) -> Iterator[str]:
     if warning := caveat(definition):
         yield f"**{warning}**"
     if definition.neighbors:
-        yield f"near: {_literal(', '.join(definition.neighbors))}"
+        yield f"near: {_escape_markdown(', '.join(definition.neighbors))}"
     yield from map(_quotation, definition.usages)
 
 
 def _quotation(usage: Usage) -> str:
-    return _literal(f"“{usage.text}”" + (f" ({usage.citation})" if usage.citation else ""))
+    return _escape_markdown(f"“{usage.text}”" + (f" ({usage.citation})" if usage.citation else ""))
 
 
-def _literal(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     """Markdown that shows a line of text as it is."""
     return escape(_MARKUP.sub(r"\\\g<0>", text), quote=False)

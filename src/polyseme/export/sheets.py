@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from polyseme.dictionary.table import BREAK
 from polyseme.entries import Definition, Entry, Usage
-from polyseme.export.glossary import Glossary, confidence, headword, send
+from polyseme.export.glossary import Glossary, confidence, headword, write_and_flush
 from polyseme.files.tables import Cell, format_table
 from polyseme.progress import log
 
@@ -39,15 +39,15 @@ _COLUMNS = tuple(_WIDTHS)
 
 def write_csv(glossary: Glossary, file: BinaryIO) -> None:
     file.write(codecs.BOM_UTF8)  # without which Excel does not read the file as UTF-8
-    send([format_table([_COLUMNS])], file)
-    send((format_table(_rows(entry, glossary)) for entry in glossary.entries), file)
+    write_and_flush([format_table([_COLUMNS])], file)
+    write_and_flush((format_table(_rows(entry, glossary)) for entry in glossary.entries), file)
 
 
 def write_tsv(glossary: Glossary, file: BinaryIO) -> None:
     """Each row is one line, for the tools that split a file at tabs and line ends."""
-    send([format_table([_COLUMNS], "\t")], file)
+    write_and_flush([format_table([_COLUMNS], "\t")], file)
     tables = (_rows(entry, glossary, f" {BREAK} ") for entry in glossary.entries)
-    send((format_table(rows, "\t") for rows in tables), file)
+    write_and_flush((format_table(rows, "\t") for rows in tables), file)
 
 
 def write_xlsx(glossary: Glossary, file: BinaryIO) -> None:

@@ -1,4 +1,4 @@
-"""Delimited tables, read as people save them and written so that a spreadsheet runs nothing."""
+"""Reading CSV and TSV in their common dialects, and writing them with formulas escaped."""
 
 import csv
 import io
@@ -44,7 +44,7 @@ class Record:
     line: int
     cells: Mapping[str, str]
     """A cell for each wanted column that the header has."""
-    spill: tuple[str, ...] = ()
+    extra_cells: tuple[str, ...] = ()
     """Filled cells to the right of the header, the mark of a separator that was not quoted."""
 
     def __getitem__(self, column: str) -> str:
@@ -158,10 +158,10 @@ def format_table(rows: Iterable[Sequence[Cell]], separator: str = ",") -> str:
 def write_table(path: Path, rows: Iterable[Sequence[Cell]], *, overwrite: bool = True) -> None:
     """Write rows as CSV, or with tabs if the name ends in `.tsv`."""
     text = format_table(rows, "\t" if path.suffix.lower() == ".tsv" else ",")
-    write_formatted(path, text, overwrite=overwrite)
+    write_table_text(path, text, overwrite=overwrite)
 
 
-def write_formatted(path: Path, text: str, *, overwrite: bool = True) -> None:
+def write_table_text(path: Path, text: str, *, overwrite: bool = True) -> None:
     """Write what `format_table` gave."""
     # Excel reads a CSV file as UTF-8 only if it has the byte order mark.
     data = text.encode("utf-8" if path.suffix.lower() == ".tsv" else "utf-8-sig")
@@ -204,7 +204,7 @@ def _parse(text: str, separator: str, path: Path, *, quoted: bool) -> Iterator[R
     line = 1
     try:
         for raw in reader:
-            cells = tuple(_unguard(cell.strip()) for cell in raw)
+            cells = tuple(_unescape_formula(cell.strip()) for cell in raw)
             if any(cells):
                 yield Row(line, cells)
             line = reader.line_num + 1
@@ -215,7 +215,7 @@ def _parse(text: str, separator: str, path: Path, *, quoted: bool) -> Iterator[R
         ) from None
 
 
-def _unguard(cell: str) -> str:
+def _unescape_formula(cell: str) -> str:
     return cell[1:].lstrip() if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

@@ -1,4 +1,4 @@
-"""Opening packed files, and refusing those that unpack to far more than real data does."""
+"""Opening compressed files, with a guard against decompression bombs."""
 
 import bz2
 import gzip
@@ -20,7 +20,14 @@ FREE_BYTES = 16 << 20
 
 PACKED_SUFFIXES = frozenset({".gz", ".bz2", ".xz", ".zst"})
 
-DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError, zipfile.BadZipFile)
+DECOMPRESSION_ERRORS = (
+    OSError,
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+)
 """What reading a damaged or cut file raises."""
 
 _DECOMPRESSORS: dict[bytes, Callable[[IO[bytes]], Any]] = {
@@ -48,7 +55,7 @@ def unpacked(file: IO[bytes], name: str, member: IO[bytes] | None = None) -> IO[
     for magic, decompress in _DECOMPRESSORS.items():
         if starts_with(stream, magic):
             stream = decompress(stream)
-    return io.BufferedReader(_Metered(stream, file, name), 1 << 18)
+    return io.BufferedReader(_RatioLimitedReader(stream, file, name), 1 << 18)
 
 
 def check_zip(file: IO[bytes], name: str, most: int) -> None:
@@ -69,8 +76,8 @@ def _check_ratio(size: int, packed: int, name: str) -> None:
         )
 
 
-class _Metered(io.RawIOBase):
-    """A stream that keeps comparing what it has given with what it has taken from its file."""
+class _RatioLimitedReader(io.RawIOBase):
+    """A decompressing stream that fails once its compression ratio passes the limit."""
 
     def __init__(self, stream: Any, file: IO[bytes], name: str) -> None:
         self._stream, self._file, self._name = stream, file, name

@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all."""
+"""Atomic writes: a file is written whole or not at all."""
 
 import os
 import secrets
@@ -12,7 +12,7 @@ from polyseme.errors import InputError
 
 @contextmanager
 def whole_file(path: Path, *, overwrite: bool = True) -> Iterator[Path]:
-    """Yield a name beside `path`, with its suffix, and rename that file if all goes well."""
+    """Yield a temporary path beside `path`, and rename it to `path` on success."""
     if path.exists() and not (overwrite and path.is_file() and os.access(path, os.W_OK)):
         cause = "it is read-only, or not a file" if overwrite else "it exists"
         raise InputError(f"cannot write {path}: {cause}; choose another path")

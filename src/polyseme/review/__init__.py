@@ -1,1 +1,1 @@
-"""The file of people's decisions on drafts. It imports no stage, so that any stage may read one."""
+"""Storing reviewers' decisions on drafts. It imports no stage, so that any stage may read one."""

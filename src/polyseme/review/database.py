@@ -10,7 +10,7 @@ from polyseme.review.errors import SaveError
 
 FORMAT = 2
 APPLICATION = 0x506F6C79  # "Poly"
-PATIENCE = 3.0
+LOCK_TIMEOUT = 3.0
 """How many seconds to wait for another program's lock."""
 
 # AUTOINCREMENT never gives an id twice, so an old page cannot reach a newer row through one.
@@ -101,7 +101,7 @@ def _connect(path: Path, write: bool) -> sqlite3.Connection:
 
 
 def _open(address: str) -> sqlite3.Connection:
-    database = sqlite3.connect(address, timeout=PATIENCE, isolation_level=None, uri=True)
+    database = sqlite3.connect(address, timeout=LOCK_TIMEOUT, isolation_level=None, uri=True)
     database.row_factory = sqlite3.Row
     return database
 

@@ -83,7 +83,7 @@ class Store:
         """Put words at the end of the list, and return how many were new."""
         headwords = self._headwords(words)
         with transaction(self.path, write=True) as database:
-            return len(_enlist(database, headwords))
+            return len(_insert_words(database, headwords))
 
     def add_drafts(self, drafts: Sequence[Drafted]) -> int:
         """Like `add_words`, for words that come with drafts, as gaps do.
@@ -92,7 +92,7 @@ class Store:
         """
         headwords = self._headwords(drafted.word for drafted in drafts)
         with transaction(self.path, write=True) as database:
-            new = set(_enlist(database, headwords))
+            new = set(_insert_words(database, headwords))
             for drafted in drafts:
                 self._put(database, drafted, _FROM_FILE, headwords[tidy(drafted.word)] in new)
             return len(new)
@@ -265,7 +265,7 @@ class Store:
         return Item(*fields, draft=draft, nearest=row["nearest"])  # type: ignore[misc]
 
 
-def _enlist(database: sqlite3.Connection, headwords: Mapping[str, str]) -> list[str]:
+def _insert_words(database: sqlite3.Connection, headwords: Mapping[str, str]) -> list[str]:
     listed = {row["word"] for row in database.execute("SELECT word FROM words")}
     unlisted = (headword for word, headword in headwords.items() if word not in listed)
     new = [headword for headword in dict.fromkeys(unlisted) if headword not in listed]

@@ -22,7 +22,7 @@ from polyseme.senses.queries import Query
 from polyseme.store import hashes
 
 MAX_BYTES = 200_000_000
-_PATIENCE = 1.0  # seconds to wait for another process
+_LOCK_TIMEOUT = 1.0  # seconds to wait for another process
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key TEXT UNIQUE, entry BLOB)"
 _USED = """
@@ -82,7 +82,7 @@ def results_file() -> Path:
 def recall(keys: Sequence[str]) -> list[Entry | None]:
     """The entry that was kept under each key, or None."""
     found: list[Entry | None] = [None] * len(keys)
-    with _forgiving(), _connected() as database:
+    with _errors_as_misses(), _connected() as database:
         for place, key in enumerate(keys):
             for (packed,) in database.execute("SELECT entry FROM entries WHERE key = ?", (key,)):
                 with suppress(zlib.error, TypeError, ValueError):  # a damaged entry
@@ -94,7 +94,7 @@ def keep(entries: Mapping[str, Entry]) -> None:
     """Add entries by their keys, and drop the oldest if the file has grown too large."""
     rows = [(key, zlib.compress(json.dumps(e.to_dict()).encode())) for key, e in entries.items()]
     path = results_file()
-    with _forgiving():
+    with _errors_as_misses():
         path.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileExistsError):
             # Entries quote the user's documents. SQLite gives its journal the file's mode.
@@ -111,13 +111,13 @@ def keep(entries: Mapping[str, Entry]) -> None:
 def _connected() -> Iterator[sqlite3.Connection]:
     """One transaction on a connection of its own, which makes it safe in any thread."""
     address = f"{results_file().absolute().as_uri()}?mode=rw"  # which creates no file
-    with closing(sqlite3.connect(address, timeout=_PATIENCE, uri=True)) as database, database:
+    with closing(sqlite3.connect(address, timeout=_LOCK_TIMEOUT, uri=True)) as database, database:
         database.execute("PRAGMA synchronous = OFF")  # a file that a power cut damages is dropped
         yield database
 
 
 @contextmanager
-def _forgiving() -> Iterator[None]:
+def _errors_as_misses() -> Iterator[None]:
     try:
         yield
     except (OSError, sqlite3.Error) as error:

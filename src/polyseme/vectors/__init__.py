@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from polyseme.errors import InputError
 from polyseme.vectors.collect import Block, Vectors, collect
-from polyseme.vectors.memory import Keyed, memory_blocks
+from polyseme.vectors.memory import KeyedVectorsLike, memory_blocks
 from polyseme.vectors.order import by_frequency, is_alphabetical
 
-__all__ = ["Keyed", "Source", "Vectors", "read_vectors"]
+__all__ = ["KeyedVectorsLike", "Source", "Vectors", "read_vectors"]
 
-type Source = str | os.PathLike[str] | Keyed
+type Source = str | os.PathLike[str] | KeyedVectorsLike
 
 
 def read_vectors(source: Source, limit: int | None = None) -> Vectors:
@@ -29,7 +29,7 @@ def read_vectors(source: Source, limit: int | None = None) -> Vectors:
         except OSError as error:
             raise InputError(f"cannot read {name} ({error.strerror}); check the path") from None
     name = f"the {type(source).__name__}"
-    if not isinstance(source, Keyed):
+    if not isinstance(source, KeyedVectorsLike):
         raise InputError(
             f"{name} has no index_to_key and vectors; pass a path, or a gensim model's .wv"
         )

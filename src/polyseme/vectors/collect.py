@@ -57,7 +57,7 @@ def collect(blocks: Iterable[Block], name: str, limit: int | None) -> Vectors:
     dropped: Counter[str] = Counter()
     data = bytearray()  # grows in place, where joining blocks would need twice the memory
     for block_words, values in blocks:
-        rows = _admit(block_words, values, words, dropped, limit)
+        rows = _add_valid_rows(block_words, values, words, dropped, limit)
         data += np.ascontiguousarray(values if len(rows) == len(values) else values[rows]).data
         if len(words) > MAX_WORDS:
             raise InputError(f"{name} has over {MAX_WORDS:,} words; keep the first with --limit")
@@ -74,7 +74,7 @@ def collect(blocks: Iterable[Block], name: str, limit: int | None) -> Vectors:
     return Vectors(list(words), np.frombuffer(data, np.float32).reshape(len(words), -1))
 
 
-def _admit(
+def _add_valid_rows(
     candidates: list[str],
     values: Floats,
     words: dict[str, None],

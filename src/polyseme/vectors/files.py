@@ -1,4 +1,4 @@
-"""Finding a source's file, on disk or on Hugging Face, and opening what is packed in it."""
+"""Finding a vector file, on disk or on Hugging Face, and decompressing it."""
 
 import re
 import zipfile
@@ -9,7 +9,7 @@ from typing import IO
 
 from polyseme.engine.hub import explain_failure
 from polyseme.errors import InputError
-from polyseme.files.unpacking import DAMAGE, starts_with, unpacked
+from polyseme.files.unpacking import DECOMPRESSION_ERRORS, starts_with, unpacked
 from polyseme.progress import progress
 from polyseme.vectors.collect import Block
 from polyseme.vectors.formats import stream_blocks
@@ -72,7 +72,7 @@ def file_blocks(path: Path, member: str | None, name: str) -> Iterator[Block]:
                 advance(raw.tell() - done)
                 done = raw.tell()
                 yield block
-        except DAMAGE as error:
+        except DECOMPRESSION_ERRORS as error:
             raise InputError(f"{name} is damaged or cut ({error}); fetch it again") from None
 
 

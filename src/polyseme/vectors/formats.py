@@ -48,7 +48,7 @@ def stream_blocks(stream: IO[bytes], name: str) -> Iterator[Block]:
     if header:
         blocks = _after_header(stream, header, name)
         return _counted(blocks, int(header[1]), name)
-    return text_blocks(stream, _headless_dimensions(head, name), 1, name)
+    return text_blocks(stream, _dimensions_without_header(head, name), 1, name)
 
 
 def _after_header(stream: IO[bytes], header: re.Match[bytes], name: str) -> Iterator[Block]:
@@ -66,7 +66,7 @@ def _after_header(stream: IO[bytes], header: re.Match[bytes], name: str) -> Iter
     return text_blocks(stream, dimensions, header[0].count(b"\n") + 1, name)
 
 
-def _headless_dimensions(head: bytes, name: str) -> int:
+def _dimensions_without_header(head: bytes, name: str) -> int:
     for pattern, advice in _OTHER_FILES.items():
         if re.match(pattern, head):
             raise InputError(f"{name} is {advice}")

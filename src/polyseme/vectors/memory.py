@@ -10,7 +10,7 @@ from polyseme.vectors.collect import Block, block_rows, check_dimensions
 
 
 @runtime_checkable
-class Keyed(Protocol):
+class KeyedVectorsLike(Protocol):
     """Words and their [word, dimension] array, as in gensim's KeyedVectors."""
 
     @property
@@ -20,7 +20,7 @@ class Keyed(Protocol):
     def vectors(self) -> Any: ...
 
 
-def memory_blocks(source: Keyed, name: str) -> Iterator[Block]:
+def memory_blocks(source: KeyedVectorsLike, name: str) -> Iterator[Block]:
     """The object's rows. The object itself is left as it is."""
     try:
         keys, values = list(source.index_to_key), np.asarray(source.vectors)

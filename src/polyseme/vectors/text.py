@@ -60,7 +60,7 @@ def _line_blocks(stream: IO[bytes]) -> Iterator[list[bytes]]:
 def _parse_block(
     lines: list[bytes], dimensions: int, first_line: int, name: str
 ) -> Iterator[Block]:
-    """One block. With a fault, its halves, so that the rows before the fault still count."""
+    """Parse a block. On an error, parse its halves, so that earlier rows are still yielded."""
     try:
         block = _parse(lines, dimensions)
     except ValueError as fault:
@@ -86,11 +86,11 @@ def _parse(lines: list[bytes], dimensions: int) -> Block:
     try:
         values = _numbers(rows, dimensions)
     except pa.ArrowInvalid:
-        values = _untidy_numbers(words, rows, dimensions)
+        values = _parse_loose_rows(words, rows, dimensions)
     return list(map(decode, words)), values
 
 
-def _untidy_numbers(words: list[bytes], rows: list[bytes], dimensions: int) -> Floats:
+def _parse_loose_rows(words: list[bytes], rows: list[bytes], dimensions: int) -> Floats:
     """Like `_numbers`, but runs of spaces are allowed, and spare fields are moved to `words`."""
     for index, numbers in enumerate(rows):
         if numbers.count(b" ") != dimensions - 1:

@@ -23,7 +23,7 @@ _NOTHING = "there is nothing at this address"
 
 
 @dataclass(frozen=True)
-class Refusal:
+class ErrorBody:
     error: str
     """The cause, then the remedy."""
 
@@ -36,7 +36,7 @@ def create_app(workbench: Workbench, access: Access | None = None) -> FastAPI:
         docs_url=None,  # both of FastAPI's own pages load their code from another site
         redoc_url=None,
         redirect_slashes=False,
-        responses={"default": {"model": Refusal, "description": "A refusal"}},
+        responses={"default": {"model": ErrorBody, "description": "A refusal"}},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workbench, app.state.access = workbench, access or Access()
@@ -46,12 +46,12 @@ def create_app(workbench: Workbench, access: Access | None = None) -> FastAPI:
         app.include_router(module.pages, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     for kind in (PolysemeError, RequestValidationError, HTTPException, ClientDisconnect):
-        app.add_exception_handler(kind, _refuse)
-    app.add_exception_handler(Exception, _apologise)
+        app.add_exception_handler(kind, _error_response)
+    app.add_exception_handler(Exception, _internal_error)
     return app
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def _error_response(request: Request, error: Exception) -> Response:
     match error:
         case UnknownWordError(word=word, suggestions=near):
             return failure(request, 404, str(error), word=word, suggestions=near)
@@ -74,7 +74,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
     return Response(status_code=499)  # the client has left, so nobody reads this
 
 
-async def _apologise(request: Request, error: Exception) -> Response:
+async def _internal_error(request: Request, error: Exception) -> Response:
     response = failure(request, 500, "a fault in polyseme; its terminal has the details", bare=True)
     response.headers.update(HEADERS)  # this handler alone runs outside the guard
     return response

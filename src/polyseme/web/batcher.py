@@ -14,12 +14,12 @@ from polyseme.senses.queries import Query
 
 BATCH = 8
 MAX_QUEUE = 64
-LINGER = 0.02
+LINGER_SECONDS = 0.02
 """Seconds to wait for one more request, when several clients are at work. Those that were just
 answered are back within it."""
-MAX_GATHER = 0.3
+MAX_GATHER_SECONDS = 0.3
 """Seconds that a batch may wait in all, while requests keep arriving."""
-LULL = 0.3
+IDLE_SECONDS = 0.3
 """Seconds without a request before background work may start."""
 
 
@@ -117,7 +117,7 @@ class Batcher:
         """A batch; an empty one when it is the background's turn; None once closed."""
         with self._changed:
             while not self._closed:
-                rest = self._last_request + LULL - time.monotonic()
+                rest = self._last_request + IDLE_SECONDS - time.monotonic()
                 if self._queue:
                     if batch := self._gather():
                         return batch
@@ -129,10 +129,10 @@ class Batcher:
             return None
 
     def _gather(self) -> list[_Job]:
-        deadline = time.monotonic() + MAX_GATHER
+        deadline = time.monotonic() + MAX_GATHER_SECONDS
         while 0 < len(self._queue) < BATCH and time.monotonic() < deadline:
             alone = len(self._queue) == 1 and self._last_size <= 1 and not self._arriving
-            if alone or not (self._changed.wait(LINGER) or self._arriving):
+            if alone or not (self._changed.wait(LINGER_SECONDS) or self._arriving):
                 break
         batch = [job for job in self._queue if job.work == self._queue[0].work][:BATCH]
         self._queue = [job for job in self._queue if job not in batch]

@@ -11,10 +11,10 @@ from polyseme.review.records import Drafted, unfinished
 from polyseme.review.store import Store
 from polyseme.senses.queries import Query
 
-AHEAD = 24  # words
+LOOKAHEAD_WORDS = 24  # words
 STEP = 4
 """Words drafted at a time: few, since a request that arrives meanwhile has to wait for them."""
-RETRY = 20.0  # seconds
+RETRY_SECONDS = 20.0  # seconds
 
 
 class Drafter:
@@ -30,22 +30,22 @@ class Drafter:
 
     def step(self) -> bool:
         """Draft a few words, and say whether there may be more."""
-        if self.trouble and time.monotonic() < self._failed + RETRY:
+        if self.trouble and time.monotonic() < self._failed + RETRY_SECONDS:
             return False
         try:
             coming = unfinished(self._store.words(), self.start)
-            coming = coming if self.everything else coming[:AHEAD]
+            coming = coming if self.everything else coming[:LOOKAHEAD_WORDS]
             if words := [word.word for word in coming if word.state == "waiting"][:STEP]:
                 self._store.fill(self._draft_each(words))
         except Exception as error:
-            self.trouble = _reported("drafting has stopped", error)
+            self.trouble = _log_error("drafting has stopped", error)
             self._failed = time.monotonic()
             return False
         self.trouble = None
         return bool(words)
 
     def _draft_each(self, words: list[str]) -> list[Drafted]:
-        """A word on which a sound definer fails gets a problem, and holds up no other."""
+        """Draft a batch. If it fails, retry word by word, and record each word's failure."""
         try:
             return self._draft(words)
         except Exception as error:
@@ -55,7 +55,7 @@ class Drafter:
             )
             if len(words) > 1:
                 return [drafted for word in words for drafted in self._draft_each([word])]
-            cause = _reported(f"cannot draft {words[0]!r}", error)
+            cause = _log_error(f"cannot draft {words[0]!r}", error)
             return [Drafted(words[0], problem=f"drafting failed: {cause}")]
 
     def _draft(self, words: list[str]) -> list[Drafted]:
@@ -70,7 +70,7 @@ class Drafter:
         return drafts + [Drafted.of(replace(entry, word=word)) for word, entry in pairs]
 
 
-def _reported(event: str, error: Exception) -> str:
+def _log_error(event: str, error: Exception) -> str:
     """Log an error, and give what a page should say of it."""
     expected = isinstance(error, PolysemeError)
     log.error("%s: %s", event, error, exc_info=not expected)

@@ -1,4 +1,4 @@
-"""What stands before every address: who may ask, from where, and for how much."""
+"""Middleware that checks each request's host, origin, token and size."""
 
 import secrets
 from collections.abc import Collection
@@ -14,7 +14,7 @@ from polyseme.web.pages import failure, is_api
 
 MAX_BODY = 4 << 20  # bytes
 MAX_SIGN_IN = 4 << 10
-MAX_ADDRESS = 16 << 10
+MAX_URL = 16 << 10
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 HEADERS = {
@@ -38,7 +38,7 @@ class Access:
         # Browsers show a cookie to every port of a host, so it holds no more than this run's pass.
         self._cookie, self._pass = f"polyseme-{secrets.token_hex(4)}", secrets.token_urlsafe(32)
 
-    def knows(self, request: Request) -> bool:
+    def allows_host(self, request: Request) -> bool:
         """Whether the Host header names this server. Another name may be DNS rebinding."""
         try:
             host = urlsplit(f"//{request.headers.get('host', '')}")
@@ -48,14 +48,14 @@ class Access:
         return bool(host.hostname) and host.hostname in (*self.hosts, reached)
 
     def is_token(self, given: str) -> bool:
-        return self.token is not None and _same(given, self.token)
+        return self.token is not None and _constant_time_equal(given, self.token)
 
-    def admits(self, request: Request) -> bool:
+    def is_authorised(self, request: Request) -> bool:
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
         return (
             self.token is None
             or (scheme.lower() == "bearer" and self.is_token(given))
-            or _same(request.cookies.get(self._cookie, ""), self._pass)
+            or _constant_time_equal(request.cookies.get(self._cookie, ""), self._pass)
         )
 
     def sign_in(self, request: Request, response: Response) -> None:
@@ -97,15 +97,15 @@ class Guard:
 
     def _check(self, request: Request) -> int:
         """Refuse a request, or say how large its body may be."""
-        if not self.access.knows(request):
+        if not self.access.allows_host(request):
             raise HTTPException(
                 400, "the Host header names another server; to use that name, pass --allow-host"
             )
-        if len(request.scope["path"]) + len(request.scope["query_string"]) > MAX_ADDRESS:
-            raise HTTPException(414, f"the address is over {MAX_ADDRESS >> 10} KiB; shorten it")
-        if _is_foreign(request) and not _is_link(request):
+        if len(request.scope["path"]) + len(request.scope["query_string"]) > MAX_URL:
+            raise HTTPException(414, f"the address is over {MAX_URL >> 10} KiB; shorten it")
+        if _is_cross_origin(request) and not _is_navigation(request):
             raise HTTPException(403, "this request comes from another site; use the workbench")
-        if self.access.admits(request):
+        if self.access.is_authorised(request):
             return MAX_BODY
         if _is_static(request) or request.scope["path"] == "/sign-in":
             return MAX_SIGN_IN
@@ -120,7 +120,7 @@ def _is_static(request: Request) -> bool:
     return request.scope["path"].startswith("/static/")
 
 
-def _is_foreign(request: Request) -> bool:
+def _is_cross_origin(request: Request) -> bool:
     """Whether a browser sent this for another origin. Programs send neither header."""
     if request.headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
         return True
@@ -128,7 +128,7 @@ def _is_foreign(request: Request) -> bool:
     return origin is not None and origin.partition("://")[2].lower() != host.lower()
 
 
-def _is_link(request: Request) -> bool:
+def _is_navigation(request: Request) -> bool:
     """Whether a person is following a link to a page, which any site may offer."""
     whole_page = request.headers.get("sec-fetch-dest") == "document"
     return request.method == "GET" and whole_page and not is_api(request)
@@ -148,5 +148,5 @@ async def _read(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-def _same(given: str, secret: str) -> bool:
+def _constant_time_equal(given: str, secret: str) -> bool:
     return secrets.compare_digest(ascii(given), ascii(secret))

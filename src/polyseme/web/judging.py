@@ -25,9 +25,9 @@ from polyseme.files.tables import (
     format_table,
     parse_table,
     read_text,
-    write_formatted,
+    write_table_text,
 )
-from polyseme.review.database import PATIENCE
+from polyseme.review.database import LOCK_TIMEOUT
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.text.words import clean
 
@@ -104,7 +104,7 @@ class _Sheet:
         record = Record(line, {column: own[self.header.index(column)] for column in _COLUMNS})
         rows = self.rows | {line: _row(self.path, record, {old.word: old.references})}
         try:
-            write_formatted(self.path, text)
+            write_table_text(self.path, text)
         except InputError as error:
             raise SaveError(
                 f"cannot write {self.path}; check that it is writable and that its disk has room"
@@ -137,7 +137,7 @@ class Study:
         answers = _answers(label, sense, errors)
         for path in self._parts(judge):
             try:
-                with FileLock(path.with_name(f".{path.name}.lock"), timeout=PATIENCE):
+                with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_TIMEOUT):
                     if self._label(path, id, revision, answers):
                         return
             except OSError as error:

@@ -12,12 +12,12 @@ from polyseme.entries import PARTS_OF_SPEECH, UNSOURCED
 from polyseme.review.records import spaced
 
 
-def word_address(word: str) -> str:
+def word_url(word: str) -> str:
     # A browser takes `.` and `..` for steps in a path, however they are escaped.
     return f"/word/{'?q=' if word in ('.', '..') else ''}{quote(word, safe='')}"
 
 
-def sheet_address(judge: str, row: str | None) -> str:
+def sheet_url(judge: str, row: str | None) -> str:
     """The page of a row or, with none, of the judge's scores."""
     return f"/judge/{quote(judge, safe='')}/" + (f"rows/{quote(row, safe='')}" if row else "scores")
 
@@ -27,7 +27,7 @@ def sentence(message: str) -> str:
     return message[:1].upper() + message[1:] + ("" if message.endswith((".", "?")) else ".")
 
 
-def around(text: str, *names: str) -> list[str]:
+def split_at_term(text: str, *names: str) -> list[str]:
     """A sentence in pieces, of which every second is one of a term's names, or an inflection."""
     forms = sorted(names, key=len, reverse=True)
     spellings = "|".join(r"[\s_-]".join(map(re.escape, spaced(form).split())) for form in forms)
@@ -47,8 +47,8 @@ _templates = Environment(
     auto_reload=False,
 )
 _templates.filters |= {
-    "address": word_address,
-    "around": around,
+    "address": word_url,
+    "split_at_term": split_at_term,
     "counted": counted,
     "segment": lambda name: quote(name, safe=""),
     "sentence": sentence,
@@ -56,7 +56,7 @@ _templates.filters |= {
 }
 _templates.globals |= {
     "parts_of_speech": PARTS_OF_SPEECH,
-    "sheet_address": sheet_address,
+    "sheet_url": sheet_url,
     "unsourced": UNSOURCED,
 }
 

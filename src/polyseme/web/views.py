@@ -1,4 +1,4 @@
-"""What the pages of a word and of an atom show. None of it needs the definer."""
+"""View models for the pages of a word and of an atom. They need no definer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -27,7 +27,7 @@ class WordMap:
     labels: list[Label]
 
 
-def lay_out(points: Sequence[Point]) -> WordMap:
+def layout_labels(points: Sequence[Point]) -> WordMap:
     """Put each word, in turn, at the free place that is nearest to its point."""
     lines = max(MIN_LINES, len(points) * 3 // 5)
     taken = np.zeros((lines, (WIDTH - 2 * _MARGIN) // _STEP), bool)  # [line, column]

@@ -1,4 +1,4 @@
-"""What the pages work on: a model with its queue, a review, and maybe a study."""
+"""The application's state: a model with its queue, a review, and maybe a study."""
 
 import asyncio
 import hashlib
@@ -73,14 +73,14 @@ class Workbench:
             if entry := await run_in_threadpool(self.model.pipeline.cached, query, keep_all):
                 return entry
             future = self.batcher.submit(self._entries[keep_all], query)
-        return await _unless_gone(request, future)
+        return await _await_unless_disconnected(request, future)
 
     async def gates(self, request: Request, word: str) -> list[Any]:
         """The `GateTrace` of each definition that an LSTM writes for a word."""
         if self.kind != "lstm":
             raise InputError("this model has no gate; serve one with an LSTM, such as gs")
         query = await run_in_threadpool(self.query, word)
-        return await _unless_gone(request, self.batcher.submit(self._gates, query))
+        return await _await_unless_disconnected(request, self.batcher.submit(self._gates, query))
 
     def _gates(self, queries: Sequence[Query]) -> list[list[Any]]:
         from polyseme.paper.traces import gates  # which needs torch
@@ -112,8 +112,8 @@ class Workbench:
         return self.study
 
 
-async def _unless_gone[T](request: Request, future: Future[T]) -> T:
-    """A job's result. If its client leaves first, the job gives up its place in the queue."""
+async def _await_unless_disconnected[T](request: Request, future: Future[T]) -> T:
+    """Await a job's result, and cancel the job if the client disconnects first."""
 
     async def gone() -> None:
         while (await request.receive())["type"] != "http.disconnect":

@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from polyseme.define.lstm.examples import NO_ATOM, Examples
-from polyseme.define.lstm.layers import FREQUENT, CharacterCnn, Gate, Stack
-from polyseme.define.lstm.lexicon import BLANK, END, SPELLING, UNKNOWN, Lexicon, definition_tokens
+from polyseme.define.lstm.layers import FREQUENT_TOKENS, CharCnn, Gate, StackedLstm
+from polyseme.define.lstm.lexicon import END, MAX_LETTERS, PAD, UNKNOWN, Lexicon, definition_tokens
 from polyseme.define.lstm.matcher import gumbel_softmax, temperature
 from polyseme.define.lstm.network import Network
 from polyseme.define.lstm.regularizer import Regularizer, count_repeats
@@ -32,11 +32,11 @@ def test_the_gate_is_the_papers():
     z, r = (both @ wz.T + bz).sigmoid(), (both @ wr.T + br).sigmoid()
     c = (torch.cat([r * v, h], 2) @ wh.T + gate.gated_to_candidate.bias).tanh()
     torch.testing.assert_close(gate(h, v, gate.from_inputs(v)), (1 - z) * h + z * c)
-    assert gate.shut(torch.ones(1, 5), "atom").tolist() == [[1, 1, 1, 0, 0]]
+    assert gate.ablate(torch.ones(1, 5), "atom").tolist() == [[1, 1, 1, 0, 0]]
 
 
 def test_the_character_cnn_is_a_convolution_over_embeddings():
-    cnn, spelling = CharacterCnn(9, 20), torch.randint(1, 9, (3, SPELLING))
+    cnn, spelling = CharCnn(9, 20), torch.randint(1, 9, (3, MAX_LETTERS))
     letters = cnn.embedding(spelling).transpose(1, 2)
     plain = torch.cat([scan(letters).amax(2) for scan in cnn.filters], 1).tanh()
     torch.testing.assert_close(cnn(spelling), plain)
@@ -44,7 +44,7 @@ def test_the_character_cnn_is_a_convolution_over_embeddings():
 
 @pytest.mark.parametrize("longest_first", [True, False])
 def test_dropping_ended_rows_changes_no_state(longest_first):
-    stack, steps = Stack(3, 4, 0.5).eval(), torch.randn(25, 200, 3)
+    stack, steps = StackedLstm(3, 4, 0.5).eval(), torch.randn(25, 200, 3)
     lengths = torch.arange(200, 0, -1) ** 3 // 340_000 + 1
     needed = torch.arange(25)[:, None] < (lengths if longest_first else lengths.flip(0))
     states = stack(steps, needed)
@@ -87,7 +87,7 @@ def test_sampled_tokens_give_an_unbiased_sum():
     needed, sums = torch.tensor([5, 3000, 5999]), []
     for _ in range(100):
         tokens, chance = sample_tokens(frequency, needed)
-        assert tokens[:FREQUENT].tolist() == list(range(FREQUENT))
+        assert tokens[:FREQUENT_TOKENS].tolist() == list(range(FREQUENT_TOKENS))
         assert chance[torch.isin(tokens, needed)].tolist() == [1, 1, 1]
         sums.append((terms[tokens] / chance).sum())
     assert len(tokens) < 2000
@@ -180,5 +180,5 @@ def test_lexicon():
     assert lexicon.encode(["a", "only"]) == [2, UNKNOWN]
     assert lexicon.decode(lexicon.encode(texts[0])) == "a bat, flying"
     assert lexicon.forms("Bats") == lexicon.encode(["bat"])
-    assert lexicon.spell(None) == [BLANK] * SPELLING
+    assert lexicon.spell(None) == [PAD] * MAX_LETTERS
     assert lexicon.spell("a" * 7 + "b" * 30 + "c" * 7) == lexicon.spell("a" * 7 + "c" * 7)

@@ -31,7 +31,7 @@ def curves(folder):
     ],
 )
 def test_the_papers_stopping_rule(perplexities, stops):
-    assert run.finished(LstmSettings(), perplexities) == stops
+    assert run.should_stop(LstmSettings(), perplexities) == stops
 
 
 def test_curves_are_logged_and_the_best_epoch_is_kept(toy, trained):

@@ -73,9 +73,19 @@ def probe_stored(*names):
 def probe_corpus():
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "pumps.md").write_text(MANUAL, "utf-8")
-        pipeline = polyseme.build(corpus=folder, field="plumbing").pipeline
+        model = polyseme.build(corpus=folder, field="plumbing")
     terms = ["pump", "relief valves", "VFD", "pump_reset", "flange"]
-    return {term: pipeline.find_query(term) for term in terms}
+    with patch("polyseme.engine.encoder.load_encoder", STAND_INS["Encoder"]):
+        return {
+            term: {
+                "query": model.pipeline.find_query(term),
+                "passages": [
+                    (passage.text, passage.line, passage.score, passage.defines)
+                    for passage in model.corpus.passages(term, 3)
+                ],
+            }
+            for term in terms
+        }
 
 
 PROBES = {

@@ -28,8 +28,8 @@ def atom_vectors(space: Space, atoms: Ints) -> Floats:
     return space.atoms[atoms] * (atoms != NO_ATOM)[..., None]
 
 
-def written(tokens: Tensor) -> Tensor:
-    """[step, definition]: true up to and including each text's first end mark."""
+def target_mask(tokens: Tensor) -> Tensor:
+    """[step, definition]: true for every token that is not padding."""
     return torch.cat([torch.ones_like(tokens[:1]), tokens[:-1]]) != END
 
 
@@ -49,7 +49,7 @@ class Batch:
     @property
     def targets(self) -> Tensor:
         """[target]: the tokens to predict, step by step, with no padding."""
-        return self.tokens[written(self.tokens)]
+        return self.tokens[target_mask(self.tokens)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,9 +93,9 @@ class Examples:
         return len(self.rows)
 
     def counts(self, tokens: int) -> Tensor:
-        """[token]: how often each is written."""
-        written = np.arange(self.tokens.shape[1]) < self.lengths[:, None]
-        return torch.from_numpy(np.bincount(self.tokens[written], minlength=tokens))
+        """[token]: how often each occurs in the definitions."""
+        mask = np.arange(self.tokens.shape[1]) < self.lengths[:, None]
+        return torch.from_numpy(np.bincount(self.tokens[mask], minlength=tokens))
 
     def batch(self, chosen: Ints, device: torch.device) -> Batch:
         arrays = (

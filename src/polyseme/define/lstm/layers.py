@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyseme.define.lstm.lexicon import BLANK
+from polyseme.define.lstm.lexicon import PAD
 
 FILTERS = {2: 10, 3: 30, 4: 40, 5: 40, 6: 40}
 """The number of filters of each width in the character CNN."""
-FREQUENT = 1024
+FREQUENT_TOKENS = 1024
 """This many tokens have a learned output vector, and are in every sampled softmax."""
 
 _CELLS = 1024
@@ -28,7 +28,7 @@ def small_embedding(rows: int, size: int) -> nn.Embedding:
     return embedding
 
 
-class Stack(nn.Module):
+class StackedLstm(nn.Module):
     """A two-layer LSTM, with dropout between the layers."""
 
     def __init__(self, inputs: int, units: int, dropout: float) -> None:
@@ -37,7 +37,7 @@ class Stack(nn.Module):
         self.units, self.dropout = units, dropout
 
     def forward(self, steps: Tensor, needed: Tensor) -> Tensor:
-        """[step, definition, input] to [step, definition, unit], right where `needed` is true.
+        """[step, definition, input] to [step, definition, unit]. Valid only where `needed`.
 
         Put the longest definitions first: then the others are dropped as they end.
         """
@@ -77,8 +77,8 @@ def _spans(needed: Tensor) -> list[tuple[slice, int]]:
     return [(slice(start, stop), rows[start]) for start, stop in pairwise([*starts, len(rows)])]
 
 
-class CharacterCnn(nn.Module):
-    """The affix detector."""
+class CharCnn(nn.Module):
+    """A convolution over a word's letters, which detects affixes."""
 
     def __init__(self, letters: int, size: int) -> None:
         super().__init__()
@@ -93,7 +93,7 @@ class CharacterCnn(nn.Module):
         filters = cast(Iterable[nn.Conv1d], self.filters)
         scans = (functional.conv1d(letters, table @ f.weight, f.bias) for f in filters)
         features = torch.cat([scan.max(2).values for scan in scans], 1).tanh()
-        return features * (spelling[:, :1] != BLANK)
+        return features * (spelling[:, :1] != PAD)
 
 
 class Gate(nn.Module):
@@ -121,7 +121,7 @@ class Gate(nn.Module):
         start = sum(list(self.inputs.values())[: list(self.inputs).index(name)])
         return slice(start, start + self.inputs[name])
 
-    def shut(self, v: Tensor, name: str) -> Tensor:
+    def ablate(self, v: Tensor, name: str) -> Tensor:
         """v without one input: for `forward`, the same as r being 0 there."""
         without = v.clone()
         without[:, self.columns(name)] = 0
@@ -134,14 +134,14 @@ class Gate(nn.Module):
         return torch.lerp(h.to(c.dtype), c, z)
 
 
-class Output(nn.Module):
+class OutputLayer(nn.Module):
     """Scores a token by its fixed word vector, so a word can be written after few examples."""
 
     def __init__(self, tokens: int, dimensions: int, units: int) -> None:
         super().__init__()
         width = max(dimensions, units)  # short vectors are padded, or they would cap the rank
         self.project = nn.Linear(units, width, bias=False)
-        self.frequent = nn.Parameter(torch.zeros(min(FREQUENT, tokens), width))
+        self.frequent = nn.Parameter(torch.zeros(min(FREQUENT_TOKENS, tokens), width))
         self.bias = nn.Parameter(torch.zeros(tokens))
         nn.init.eye_(self.project.weight)
 

@@ -1,4 +1,4 @@
-"""The words that a network writes and the letters that it reads."""
+"""A network's output vocabulary, and the alphabet of its character CNN."""
 
 import re
 from collections import Counter
@@ -16,19 +16,19 @@ from polyseme.entries import Floats
 from polyseme.text.words import content_words, stem, tokenize
 
 END, UNKNOWN = 0, 1
-BLANK, EDGE, RARE_LETTER = 0, 1, 2
-SPELLING = 16
+PAD, WORD_BOUNDARY, UNKNOWN_LETTER = 0, 1, 2
+MAX_LETTERS = 16
 """The places that the character CNN reads, with a mark at each end of the word."""
 
 _ALPHABET = 125
 _COMMONEST = 16
-_ASIDE = re.compile(r"\([^()]*\)")
+_PARENTHESIS = re.compile(r"\([^()]*\)")
 _SPACE_AT_MARK = re.compile(r" (?=[,.;:!?%)\]])|(?<=[(\[]) ")
 
 
 def definition_tokens(text: str) -> list[str]:
-    """The tokens that a network learns from. Asides in brackets cost time and teach little."""
-    return tokenize(_ASIDE.sub(" ", text)) or tokenize(text)
+    """The tokens that a network learns from. Text in brackets is dropped: it teaches little."""
+    return tokenize(_PARENTHESIS.sub(" ", text)) or tokenize(text)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Lexicon:
 
     @cached_property
     def _letter_ids(self) -> dict[str, int]:
-        return {letter: index for index, letter in enumerate(self.letters, RARE_LETTER + 1)}
+        return {letter: index for index, letter in enumerate(self.letters, UNKNOWN_LETTER + 1)}
 
     @cached_property
     def _stems(self) -> dict[str, list[int]]:
@@ -75,11 +75,15 @@ class Lexicon:
     def spell(self, word: str | None) -> list[int]:
         """A word's letters, or blanks for no word. A long word keeps its ends, for the affixes."""
         if word is None:
-            return [BLANK] * SPELLING
-        ids = [EDGE, *(self._letter_ids.get(letter, RARE_LETTER) for letter in word.lower()), EDGE]
-        if len(ids) > SPELLING:
-            return ids[: SPELLING // 2] + ids[-SPELLING // 2 :]
-        return ids + [BLANK] * (SPELLING - len(ids))
+            return [PAD] * MAX_LETTERS
+        ids = [
+            WORD_BOUNDARY,
+            *(self._letter_ids.get(letter, UNKNOWN_LETTER) for letter in word.lower()),
+            WORD_BOUNDARY,
+        ]
+        if len(ids) > MAX_LETTERS:
+            return ids[: MAX_LETTERS // 2] + ids[-MAX_LETTERS // 2 :]
+        return ids + [PAD] * (MAX_LETTERS - len(ids))
 
     def forms(self, word: str) -> list[int]:
         """The tokens that would make a definition of `word` circular."""

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyseme.define.lstm.layers import Stack
+from polyseme.define.lstm.layers import StackedLstm
 from polyseme.define.lstm.lexicon import END
 
 
@@ -16,7 +16,7 @@ def temperature(epoch: int) -> float:
 class Matcher(nn.Module):
     def __init__(self, dimensions: int, units: int, dropout: float) -> None:
         super().__init__()
-        self.encoder = Stack(dimensions, units, dropout)
+        self.encoder = StackedLstm(dimensions, units, dropout)
         self.project = nn.Linear(units, dimensions)
         self.shortcut = nn.Parameter(torch.tensor(10.0))
 
@@ -37,8 +37,8 @@ def gumbel_softmax(logits: Tensor, tau: float, *, straight_through: bool) -> Ten
     """y = softmax((π + g) / τ) with g = −log(−log u), in fp32 and clamped so as to stay finite."""
     uniform = torch.rand_like(logits, dtype=torch.float32).clamp(1e-6, 1 - 1e-6)
     soft = ((logits - (-uniform.log()).log()) / tau).softmax(1)
-    return one_hot_best(soft) + (soft - soft.detach()) if straight_through else soft
+    return one_hot_argmax(soft) + (soft - soft.detach()) if straight_through else soft
 
 
-def one_hot_best(scores: Tensor) -> Tensor:
+def one_hot_argmax(scores: Tensor) -> Tensor:
     return functional.one_hot(scores.argmax(1), scores.shape[1]).to(scores.dtype)

@@ -4,22 +4,22 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyseme.define.lstm.examples import Batch, written
+from polyseme.define.lstm.examples import Batch, target_mask
 from polyseme.define.lstm.layers import (
     FILTERS,
-    CharacterCnn,
+    CharCnn,
     Gate,
-    Output,
-    Stack,
+    OutputLayer,
+    StackedLstm,
     small_embedding,
 )
-from polyseme.define.lstm.lexicon import END, RARE_LETTER, Lexicon
-from polyseme.define.lstm.matcher import Matcher, gumbel_softmax, one_hot_best
+from polyseme.define.lstm.lexicon import END, UNKNOWN_LETTER, Lexicon
+from polyseme.define.lstm.matcher import Matcher, gumbel_softmax, one_hot_argmax
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.entries import PARTS_OF_SPEECH
 
 MULTI_SENSE = ("gs", "stgs", "heu")
-HIDDEN_SHARE = 0.05
+FEATURE_DROPOUT = 0.05
 """How often training hides the spelling or the part of speech, as a query may."""
 
 
@@ -46,16 +46,16 @@ class Network(nn.Module):
             self.pos = small_embedding(len(PARTS_OF_SPEECH) + 1, units)
         if settings.characters:
             inputs["characters"] = sum(FILTERS.values())
-            self.characters = CharacterCnn(RARE_LETTER + 1 + len(lexicon.letters), units)
+            self.characters = CharCnn(UNKNOWN_LETTER + 1 + len(lexicon.letters), units)
         if name in ("gs", "stgs"):
             self.matcher = Matcher(dimensions, units, settings.dropout)
-        self.lstm = Stack(dimensions, units, settings.dropout)
+        self.lstm = StackedLstm(dimensions, units, settings.dropout)
         self.gate = Gate(inputs, units)
-        self.output = Output(tokens, dimensions, units)
+        self.output = OutputLayer(tokens, dimensions, units)
 
     @torch.no_grad()
     def initialise(self, vectors: Tensor, counts: Tensor) -> None:
-        """Start as a model that writes frequent words, and words near the word and its atom."""
+        """Initialise the output to favour frequent words, and those near the word and its atom."""
         self.vectors.copy_(vectors)
         self.frequency.copy_((counts + 1) / (counts + 1).sum())
         self.output.bias.copy_(self.frequency.log() - self.frequency.log().mean())
@@ -78,7 +78,7 @@ class Network(nn.Module):
         if self.training:
             weights = gumbel_softmax(logits, tau, straight_through=self.name == "stgs")
         else:
-            weights = one_hot_best(logits)
+            weights = one_hot_argmax(logits)
         return (weights[..., None] * batch.atoms).sum(1), logits
 
     def inputs(self, word: Tensor, atom: Tensor, pos: Tensor, spelling: Tensor) -> Tensor:
@@ -94,7 +94,7 @@ class Network(nn.Module):
         return functional.dropout(torch.cat(parts, 1), 0.6 * self.settings.dropout, self.training)
 
     def _shown(self, like: Tensor) -> Tensor:
-        return torch.rand(len(like), device=like.device) >= HIDDEN_SHARE * self.training
+        return torch.rand(len(like), device=like.device) >= FEATURE_DROPOUT * self.training
 
     def prompt(self, word: Tensor) -> Tensor:
         """(word, </s>), which the LSTM reads before it writes: [2, definition, dimension]."""
@@ -103,7 +103,7 @@ class Network(nn.Module):
 
     def states(self, word: Tensor, tokens: Tensor) -> Tensor:
         """The LSTM's h before each token of some texts, [step, definition, unit]."""
-        steps, needed = torch.cat([self.prompt(word), self.embed(tokens[:-1])]), written(tokens)
+        steps, needed = torch.cat([self.prompt(word), self.embed(tokens[:-1])]), target_mask(tokens)
         return self.lstm(steps, torch.cat([needed[:1], needed]))[1:]
 
     def forward(self, batch: Batch, tau: float = 1.0) -> tuple[Tensor, Tensor]:
@@ -111,7 +111,7 @@ class Network(nn.Module):
         atom, logits = self.match(batch, tau)
         v = self.inputs(batch.word, atom, batch.pos, batch.spelling)
         projected = self.gate.from_inputs(v)
-        steps, owners = written(batch.tokens).nonzero().T
+        steps, owners = target_mask(batch.tokens).nonzero().T
         # index_select, because the gradient of plain indexing is several times slower.
         h = self.states(batch.word, batch.tokens).flatten(0, 1)
         h = h.index_select(0, steps * len(v) + owners)

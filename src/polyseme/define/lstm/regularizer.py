@@ -10,8 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyseme.define.lstm.examples import written
-from polyseme.define.lstm.layers import FREQUENT
+from polyseme.define.lstm.examples import target_mask
+from polyseme.define.lstm.layers import FREQUENT_TOKENS
 from polyseme.define.lstm.lexicon import END
 
 DISTANCES = (1, 2, 3)
@@ -44,7 +44,7 @@ class Regularizer(nn.Module):
 
     def __init__(self, texts: Tensor, tokens: int) -> None:
         super().__init__()
-        self.frequent = min(FREQUENT, tokens)
+        self.frequent = min(FREQUENT_TOKENS, tokens)
         counts = {"repeat": count_repeats(texts), "bigram": self._count_bigrams(texts)}
         for name, count in counts.items():
             shares = count / count.sum(1, keepdim=True).clamp(min=1)
@@ -70,7 +70,7 @@ class Regularizer(nn.Module):
 
     def forward(self, log_probabilities: Tensor, texts: Tensor, columns: Tensor) -> Tensor:
         """The penalty before each token of `texts`, whose columns in the softmax are given."""
-        p, needed = log_probabilities.exp(), written(texts)
+        p, needed = log_probabilities.exp(), target_mask(texts)
         ratios = self.bigram_ratios[:, :-1].to(p.dtype)[self._previous(texts)[needed]]
         penalty = (p[:, : self.frequent] * ratios).sum(1)
         placed = torch.zeros_like(texts).masked_scatter(needed, columns)

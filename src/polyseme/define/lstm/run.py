@@ -30,14 +30,14 @@ from polyseme.progress import log, progress
 CURVES = "curves.json"
 CHECKPOINT_SECONDS = 120
 PATIENCE = 2
-REAL_GAIN = 0.005
+MIN_IMPROVEMENT = 0.005
 """The share by which an epoch must lower the best validation perplexity."""
-LOWEST_RATE = 1e-6
+MIN_LEARNING_RATE = 1e-6
 
 
 @dataclass
-class Position:
-    """How far a run has come."""
+class TrainingState:
+    """The progress of a run, which is saved in its checkpoint."""
 
     step: int = 0
     """Within the epoch in progress."""
@@ -56,15 +56,15 @@ def learning_rate(settings: LstmSettings, epoch: int) -> float:
     return settings.learning_rate * settings.decay**epoch
 
 
-def finished(settings: LstmSettings, perplexities: Sequence[float]) -> bool:
+def should_stop(settings: LstmSettings, perplexities: Sequence[float]) -> bool:
     """Whether to stop after the epochs that gave these validation perplexities."""
     if settings.epochs is not None:
         return len(perplexities) >= settings.epochs
     if not perplexities:
         return False
     best_before = min(perplexities[:-PATIENCE], default=math.inf)
-    stalled = min(perplexities[-PATIENCE:]) > best_before * (1 - REAL_GAIN)
-    return stalled or learning_rate(settings, len(perplexities)) < LOWEST_RATE
+    stalled = min(perplexities[-PATIENCE:]) > best_before * (1 - MIN_IMPROVEMENT)
+    return stalled or learning_rate(settings, len(perplexities)) < MIN_LEARNING_RATE
 
 
 def shuffle_definitions(glosses: Sequence[Gloss], seed: int) -> list[Gloss]:
@@ -104,7 +104,7 @@ class Run:
     def __init__(self, trainer: Trainer, validation: Examples, settings: TrainSettings, work: Path):
         self.trainer, self.validation = trainer, validation
         self.settings, self.work = settings, work
-        self.position = Position()
+        self.position = TrainingState()
         self.best: dict[str, Tensor] = {}
         self.matching = torch.zeros((0, *trainer.examples.atoms.shape), dtype=torch.float16)
         """[epoch, example, slot]: MATCH's weights when training met the example."""
@@ -115,7 +115,7 @@ class Run:
         self._began = time.monotonic() - self.position.seconds
 
     def complete(self) -> None:
-        while not finished(self.settings.lstm, self.position.perplexities):
+        while not should_stop(self.settings.lstm, self.position.perplexities):
             if self.best and self._out_of_time():
                 log.info("stopped at --max-minutes %g", self.settings.max_minutes)
                 return
@@ -158,7 +158,7 @@ class Run:
 
     def _end_epoch(self, epoch: int) -> None:
         network, position = self.trainer.average, self.position
-        with self.trainer.arithmetic():
+        with self.trainer.autocast():
             measured = perplexity(network, self.validation)
         if measured <= min(position.perplexities, default=math.inf):
             self.best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
@@ -176,7 +176,7 @@ class Run:
             "epoch %d: perplexity %.1f in training, %.1f in validation (%.1f min)",
             *(epoch + 1, trained, measured, seconds / 60),
         )
-        self.position = Position(seconds=seconds, curves=[*position.curves, row])
+        self.position = TrainingState(seconds=seconds, curves=[*position.curves, row])
         self._save()
         self.write_curves(self.work)
 
@@ -203,7 +203,7 @@ class Run:
         trainer = self.trainer
         with reading(self._checkpoint, "remove it to start again"):
             with safe_open(self._checkpoint, "pt") as file:
-                self.position = Position(**json.loads(file.metadata()["position"]))
+                self.position = TrainingState(**json.loads(file.metadata()["position"]))
             groups: dict[str, dict[str, Tensor]] = {}
             for key, tensor in load_file(self._checkpoint).items():
                 group, name = key.split("/")

@@ -1,4 +1,4 @@
-"""Writing token by token: beam search, which at width 1 is greedy, and sampling."""
+"""Decoding: beam search, which at width 1 is greedy, and sampling."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,14 +11,14 @@ from polyseme.define.lstm.network import Network
 
 
 @dataclass(frozen=True)
-class Written:
+class Hypothesis:
     tokens: list[int]
     log_probability: float
     """Of the tokens and the end mark."""
 
 
-class _Writer:
-    """Unfinished definitions, a row each."""
+class _Decoder:
+    """The state of decoding, with a row for each open hypothesis."""
 
     def __init__(self, network: Network, word: Tensor, v: Tensor) -> None:
         self.network, self.v = network, v
@@ -35,7 +35,7 @@ class _Writer:
         gate, h = self.network.gate, self.h[-1]
         gated = gate(h, self.v, self.projected)
         if guidance:
-            gated += guidance * (gated - gate(h, gate.shut(self.v, "word"), self.projected))
+            gated += guidance * (gated - gate(h, gate.ablate(self.v, "word"), self.projected))
         return self.network.output(gated, self.table, self.network.output.bias)
 
     def extend(self, rows: Tensor, tokens: Tensor) -> None:
@@ -49,17 +49,17 @@ class _Writer:
 @torch.no_grad()
 def beam_search(
     network: Network, word: Tensor, v: Tensor, banned: Sequence[Sequence[int]], width: int = 1
-) -> list[list[Written]]:
+) -> list[list[Hypothesis]]:
     """For each row, up to `width` texts without its banned tokens, likeliest first."""
-    writer, settings = _Writer(network, word, v), network.settings
+    decoder, settings = _Decoder(network, word, v), network.settings
     once = torch.tensor(network.lexicon.is_content, device=v.device) & (not settings.repeat_words)
     barred = torch.zeros((len(v), len(network.vectors)), dtype=torch.bool, device=v.device)
     for row, tokens in enumerate(banned):
         barred[row, [UNKNOWN, *tokens]] = True
-    finished: list[list[Written]] = [[] for _ in banned]
+    finished: list[list[Hypothesis]] = [[] for _ in banned]
     owners, totals = list(range(len(v))), torch.zeros(len(v), device=v.device)
     for step in range(settings.max_tokens + 1):
-        scores = writer.logits(settings.guidance).log_softmax(1).masked_fill(barred, -torch.inf)
+        scores = decoder.logits(settings.guidance).log_softmax(1).masked_fill(barred, -torch.inf)
         if step == 0:
             scores[:, END] = -torch.inf
         elif step == settings.max_tokens:
@@ -67,23 +67,23 @@ def beam_search(
         best, following = (scores + totals[:, None]).topk(min(width, scores.shape[1]))
         room = [width - len(texts) for texts in finished]
         going = []
-        for total, row, token in _ranked(best, following):
+        for total, row, token in _top_extensions(best, following):
             if room[owners[row]] > 0:
                 room[owners[row]] -= 1
                 if token == END:
-                    finished[owners[row]].append(Written(writer.tokens[:, row].tolist(), total))
+                    finished[owners[row]].append(Hypothesis(decoder.tokens[:, row].tolist(), total))
                 else:
                     going.append((total, row, token))
         if not going:
             break
         totals, rows, chosen = (torch.tensor(c, device=v.device) for c in zip(*going, strict=True))
         owners = [owners[row] for _, row, _ in going]
-        writer.extend(rows, chosen)
+        decoder.extend(rows, chosen)
         barred = barred[rows].scatter(1, chosen[:, None], once[chosen, None])
     return [sorted(texts, key=lambda text: -text.log_probability) for texts in finished]
 
 
-def _ranked(totals: Tensor, tokens: Tensor) -> list[tuple[float, int, int]]:
+def _top_extensions(totals: Tensor, tokens: Tensor) -> list[tuple[float, int, int]]:
     """The possible extensions as (total, row, token), best first."""
     extensions = [
         (total, row, token)
@@ -97,11 +97,11 @@ def _ranked(totals: Tensor, tokens: Tensor) -> list[tuple[float, int, int]]:
 @torch.no_grad()
 def sample(network: Network, word: Tensor, v: Tensor) -> Tensor:
     """[step, row]: a text drawn from the model for each row, then end marks."""
-    writer = _Writer(network, word, v)
+    decoder = _Decoder(network, word, v)
     texts = torch.full((network.settings.max_tokens + 1, len(v)), END, device=v.device)
     owners = torch.arange(len(v), device=v.device)
     for step in range(network.settings.max_tokens):
-        tokens = _draw(writer.logits())
+        tokens = _draw(decoder.logits())
         if step:
             tokens[texts[step - 1, owners] == END] = END
         texts[step, owners] = tokens
@@ -110,7 +110,7 @@ def sample(network: Network, word: Tensor, v: Tensor) -> Tensor:
         # Finished rows leave in groups of 32, because each new shape has its kernels compiled.
         rows = (tokens == END).byte().argsort(stable=True)[: (going + 31) // 32 * 32]
         owners = owners[rows]
-        writer.extend(rows, tokens[rows])
+        decoder.extend(rows, tokens[rows])
     return texts
 
 

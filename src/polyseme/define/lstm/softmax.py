@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from polyseme.define.lstm.layers import FREQUENT
+from polyseme.define.lstm.layers import FREQUENT_TOKENS
 from polyseme.define.lstm.network import Network
 
 SAMPLES = 512
@@ -17,7 +17,7 @@ def sample_tokens(frequency: Tensor, needed: Tensor) -> tuple[Tensor, Tensor]:
     chance gives an unbiased sum, here the softmax's denominator.
     """
     weight = frequency.sqrt()
-    weight[:FREQUENT] = weight[needed] = torch.inf
+    weight[:FREQUENT_TOKENS] = weight[needed] = torch.inf
     # A multiple of 256, because the processor's matrix kernels are compiled for each new shape.
     size = (int(weight.isinf().sum()) + SAMPLES + 255) // 256 * 256
     if size >= len(weight):

@@ -1,4 +1,4 @@
-"""What a trained network shows of its workings: MATCH's weights and the gate's inputs."""
+"""Traces for inspecting a trained network: MATCH's weights and the gate's inputs."""
 
 import json
 from collections.abc import Sequence
@@ -74,6 +74,6 @@ def contributions(
 
     whole = log_probabilities(v)
     return {
-        name: (whole - log_probabilities(network.gate.shut(v, name))).round(decimals=3).tolist()
+        name: (whole - log_probabilities(network.gate.ablate(v, name))).round(decimals=3).tolist()
         for name in network.gate.inputs
     }

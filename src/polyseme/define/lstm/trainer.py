@@ -90,14 +90,14 @@ class Trainer:
     def encode(self, glosses: Sequence[Gloss]) -> Examples:
         return encode(self.network, self.examples.space, glosses)
 
-    def arithmetic(self) -> torch.autocast:
+    def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bf16)
 
     def step(self, chosen: Ints, tau: float, *, regularize: bool) -> tuple[float, Tensor]:
-        """Learn from some examples. Returns their summed NLL and MATCH's noiseless weights."""
+        """One optimiser step. Returns their summed NLL and MATCH's noiseless weights."""
         self.network.train()
         batch = self.examples.batch(chosen, self.device)
-        with self.arithmetic():
+        with self.autocast():
             gated, match = self.network(batch, tau)
             log_p, columns = sampled_log_probabilities(self.network, gated, batch.targets)
         loss = nll = -log_p.gather(1, columns[:, None]).float().sum()
@@ -124,13 +124,13 @@ class Trainer:
 
     @torch.no_grad()
     def refresh(self) -> None:
-        """Show the regularizer what the model now writes for some training senses."""
+        """Update the regularizer's statistics with new samples from the model."""
         if self.regularizer is None:
             return
         self.network.eval()
         size = max(64, round(SAMPLED_SHARE * self.refresh_steps * self.settings.batch))
         batch = self.examples.batch(torch.randint(len(self.examples), (size,)).numpy(), self.device)
-        with self.arithmetic():
+        with self.autocast():
             atom, _ = self.network.match(batch, 1.0)
             v = self.network.inputs(batch.word, atom, batch.pos, batch.spelling)
             samples = sample(self.network, batch.word, v)

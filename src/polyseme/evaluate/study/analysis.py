@@ -20,7 +20,7 @@ from polyseme.evaluate.study.regression import Fit, regress
 from polyseme.evaluate.study.scores import Scores, score
 from polyseme.evaluate.study.sensitivity import Sensitivity, sensitivity
 
-TENTHS = 10
+DECILES = 10
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,10 @@ def analyze(labels: Labels, space: Space, dictionary: Sequence[Gloss]) -> Analys
 def weight_profile(judgments: Sequence[Judgment]) -> WeightProfile | None:
     judged = labelled_outputs(judgments)
     pairs = [(o.weight, mean_score(js)) for o, js in judged.items() if o.weight is not None]
-    if len(pairs) < TENTHS:
+    if len(pairs) < DECILES:
         return None
     scores = np.array([worth for _, worth in sorted(pairs, key=lambda pair: pair[0])])
-    tenths = [float(part.mean()) for part in np.array_split(scores, TENTHS)]
+    tenths = [float(part.mean()) for part in np.array_split(scores, DECILES)]
     return WeightProfile(tenths, float(scores.mean()), len(scores))
 
 

@@ -51,7 +51,7 @@ def parse_output(path: Path, record: Record) -> Output:
 
 def parse_verdict(path: Path, record: Record) -> Verdict | None:
     """What a judge wrote in a row, or None if the label is blank."""
-    if record.spill:
+    if record.extra_cells:
         raise row_error(path, record, "more cells than columns; put a list of several in quotes")
     if not record["label"]:
         return None

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from polyseme.dictionary import word_list
 from polyseme.entries import Definition, Entry
 from polyseme.errors import InputError
 from polyseme.evaluate.study.columns import KEY_COLUMNS, parse_count, parse_output
@@ -35,7 +36,7 @@ def read_words(path: Path, where: Mapping[str, str] | None = None) -> Words:
     records = find_records(rows, ("word", *wanted), ("senses_total",))
     words: Words
     if plain and not wanted and rows and rows[0].cells[0].casefold() != "word":
-        words = {clean(row.cells[0]): None for row in rows}
+        words = dict.fromkeys(word_list.read_words(path))
     elif records is None:
         raise InputError(f"{path} has no header; it needs: {', '.join(('word', *wanted))}")
     else:

@@ -11,7 +11,7 @@ from matplotlib.colors import Colormap, ListedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from polyseme.evaluate.study.analysis import TENTHS, Analysis
+from polyseme.evaluate.study.analysis import DECILES, Analysis
 from polyseme.evaluate.study.attributes import ATTRIBUTES
 from polyseme.evaluate.study.labels import ERROR_TYPES, SCORES
 from polyseme.evaluate.study.sensitivity import STEPS, Sensitivity
@@ -209,8 +209,8 @@ def _atom_weight(analysis: Analysis) -> Figure | None:
     figure.suptitle("Do heavier atoms get better definitions?")
     for place, (system, profile) in enumerate(analysis.weights.items(), 1):
         axes = figure.add_subplot(rows, columns, place)
-        tenths = range(1, TENTHS + 1)
-        bars = axes.bar(tenths, profile.tenths, color=[_GREY] * (TENTHS - 1) + [_ORANGE])
+        tenths = range(1, DECILES + 1)
+        bars = axes.bar(tenths, profile.tenths, color=[_GREY] * (DECILES - 1) + [_ORANGE])
         axes.bar_label(bars, fmt="%.2f", fontsize=8, padding=2, bbox=_BACKING)
         axes.axhline(profile.mean, color=_BLUE, lw=1, label=f"all outputs: {profile.mean:.2f}")
         axes.set(title=f"{system} ({profile.outputs} outputs)", ylim=(0, 1.25), xticks=tenths)

@@ -1,4 +1,4 @@
-"""Logistic regression on soft labels, validated on folds that never divide a word."""
+"""Logistic regression on soft labels, cross-validated with folds grouped by word."""
 
 import warnings
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""An analysis as one HTML file that needs nothing beside it."""
+"""An analysis as one self-contained HTML file."""
 
 from base64 import b64encode
 from collections.abc import Mapping

@@ -17,7 +17,7 @@ from polyseme.evaluate.study.labels import (
     Verdict,
     grouped,
 )
-from polyseme.evaluate.study.tally import MEASURES, tally, unreached_words
+from polyseme.evaluate.study.tally import MEASURES, tally, unlabelled_words
 
 CALIBRATION_BINS = 5
 
@@ -61,11 +61,11 @@ class Scores:
 
 
 def score(labels: Labels) -> Scores:
-    unreached, error_judges = unreached_words(labels.judgments), labels.error_judges()
+    unlabelled, error_judges = unlabelled_words(labels.judgments), labels.error_judges()
     agreement = list(_agreement(labels))
     return Scores(
         systems={
-            system: _score_system(judgments, unreached, error_judges)
+            system: _score_system(judgments, unlabelled, error_judges)
             for system, judgments in labels.by_system().items()
         },
         judges=labels.judges,
@@ -76,9 +76,9 @@ def score(labels: Labels) -> Scores:
 
 
 def _score_system(
-    judgments: Sequence[Judgment], unreached: set[tuple[str, str]], error_judges: set[str]
+    judgments: Sequence[Judgment], unlabelled: set[tuple[str, str]], error_judges: set[str]
 ) -> SystemScores:
-    estimates = tally(judgments, unreached).estimates()
+    estimates = tally(judgments, unlabelled).estimates()
     precision, senses, recall = (estimates[m][0] if m in estimates else None for m in MEASURES)
     labelled = {
         judge: pairs
@@ -130,7 +130,10 @@ def _calibration_error(labelled: Labelled) -> float | None:
     rated = [(o.confidence, v.score) for o, v in labelled if o.confidence is not None]
     if len(rated) < CALIBRATION_BINS:
         return None
-    gaps = [confidence - worth for confidence, worth in sorted(rated, key=lambda pair: pair[0])]
+    gaps = [
+        confidence - label_scores
+        for confidence, label_scores in sorted(rated, key=lambda pair: pair[0])
+    ]
     return fmean(abs(part.mean()) for part in np.array_split(gaps, CALIBRATION_BINS))
 
 

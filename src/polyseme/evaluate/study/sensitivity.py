@@ -1,4 +1,4 @@
-"""How the ranking of systems depends on the worth of the partly right labels."""
+"""How the ranking of systems depends on the scores of the partly right labels."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.entries import Ints
 from polyseme.evaluate.study.labels import Labels
-from polyseme.evaluate.study.tally import MEASURES, Array, tally, unreached_words
+from polyseme.evaluate.study.tally import MEASURES, Array, tally, unlabelled_words
 
 STEPS = 50
 
@@ -30,9 +30,11 @@ class Sensitivity:
 def sensitivity(labels: Labels) -> dict[str, Sensitivity]:
     """The result for each measure that at least two systems have."""
     a, b = (steps / STEPS for steps in np.tril_indices(STEPS + 1, -1))
-    worth = np.stack([np.ones_like(a), a, b, np.zeros_like(a)])
-    unreached = unreached_words(labels.judgments)
-    means = {name: tally(js, unreached).means(worth) for name, js in labels.by_system().items()}
+    label_scores = np.stack([np.ones_like(a), a, b, np.zeros_like(a)])
+    unlabelled = unlabelled_words(labels.judgments)
+    means = {
+        name: tally(js, unlabelled).means(label_scores) for name, js in labels.by_system().items()
+    }
     results = {}
     for measure in MEASURES:
         values = {name: m[measure] for name, m in means.items() if not np.isnan(m[measure][0])}

@@ -1,4 +1,4 @@
-"""Precision, correct senses and recall of one system, under any worth of the labels."""
+"""Precision, correct senses and recall of one system, for any scores given to the labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,27 +24,27 @@ class Tally:
     totals: Array
     """[word]: how many senses there are to find; NaN if unknown."""
 
-    def per_word(self, worth: Array) -> dict[str, Array]:
-        """Each measure as [judge, word, choice], for `worth` [label, choice]; NaN if undefined."""
-        senses = self.senses @ worth
+    def per_word(self, label_scores: Array) -> dict[str, Array]:
+        """Each measure as [judge, word, choice], or NaN. `label_scores` is [label, choice]."""
+        senses = self.senses @ label_scores
         return {
-            "precision": _ratio(self.outputs @ worth, self.outputs.sum(2, keepdims=True)),
+            "precision": _ratio(self.outputs @ label_scores, self.outputs.sum(2, keepdims=True)),
             "senses": senses,
             "recall": np.minimum(senses / self.totals[:, None], 1),
         }
 
-    def means(self, worth: Array) -> dict[str, Array]:
+    def means(self, label_scores: Array) -> dict[str, Array]:
         """Each measure as [choice]: the mean over words, then over judges."""
-        return {name: _mean(_mean(v, 1), 0) for name, v in self.per_word(worth).items()}
+        return {name: _mean(_mean(v, 1), 0) for name, v in self.per_word(label_scores).items()}
 
     def estimates(self) -> dict[str, tuple[float, float, float]]:
         """The defined measures, each with the ends of a 95% interval from resampling words."""
-        worth = np.array(SCORES)[:, None]
+        label_scores = np.array(SCORES)[:, None]
         size = len(self.totals)
         # draws[word, resample]: how often the word was drawn
         draws = np.random.default_rng(0).multinomial(size, np.full(size, 1 / size), RESAMPLES).T
-        means, found = self.means(worth), {}
-        for name, values in self.per_word(worth).items():
+        means, found = self.means(label_scores), {}
+        for name, values in self.per_word(label_scores).items():
             if not np.isnan(means[name][0]):
                 table = values[:, :, 0]
                 resampled = _mean(_ratio(np.nan_to_num(table) @ draws, ~np.isnan(table) @ draws), 0)
@@ -53,8 +53,8 @@ class Tally:
         return found
 
 
-def tally(judgments: Sequence[Judgment], unreached: set[tuple[str, str]]) -> Tally:
-    """Count one system's labels, apart from the (judge, word) pairs that are `unreached`."""
+def tally(judgments: Sequence[Judgment], unlabelled: set[tuple[str, str]]) -> Tally:
+    """Count one system's labels, apart from the (judge, word) pairs that are `unlabelled`."""
     judges = {name: i for i, name in enumerate(sorted({j.judge for j in judgments}))}
     words = {name: i for i, name in enumerate(sorted({j.output.word for j in judgments}))}
     outputs = np.zeros((len(judges), len(words), len(SCORES)))
@@ -63,7 +63,7 @@ def tally(judgments: Sequence[Judgment], unreached: set[tuple[str, str]]) -> Tal
     for (judge, word), rows in grouped(judgments, lambda j: (j.judge, j.output.word)).items():
         verdicts = [row.verdict for row in rows if row.verdict]
         unanswered = not any(row.output.definition for row in rows)
-        if (judge, word) in unreached or not (verdicts or unanswered):
+        if (judge, word) in unlabelled or not (verdicts or unanswered):
             continue
         cell = judges[judge], words[word]
         senses[cell] = 0
@@ -77,7 +77,7 @@ def tally(judgments: Sequence[Judgment], unreached: set[tuple[str, str]]) -> Tal
     return Tally(outputs, senses, totals)
 
 
-def unreached_words(judgments: Sequence[Judgment]) -> set[tuple[str, str]]:
+def unlabelled_words(judgments: Sequence[Judgment]) -> set[tuple[str, str]]:
     """The (judge, word) pairs whose rows are all blank.
 
     A system's unanswered words count as 0 only once the judge gets to them; otherwise they would

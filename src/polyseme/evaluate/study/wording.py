@@ -1,4 +1,4 @@
-"""One form for every system's definitions, so that a row's looks do not tell who wrote it."""
+"""Normalising definitions for blind judging, so that their style does not reveal the system."""
 
 import re
 

@@ -1,1 +1,1 @@
-"""The addresses. Each page is a template over the very data that its JSON twin returns."""
+"""The routes. Each page renders the same data that its JSON endpoint returns."""

@@ -11,7 +11,7 @@ from polyseme.evaluate.study.scores import Scores
 from polyseme.evaluate.study.summary import score_tables
 from polyseme.review.errors import MissingError
 from polyseme.web.judging import MAX_TAG, SheetRow, scheme
-from polyseme.web.pages import page, sheet_address
+from polyseme.web.pages import page, sheet_url
 from polyseme.web.workbench import Bench
 
 api, pages = APIRouter(prefix="/judge", tags=["Judging"]), APIRouter(prefix="/judge")
@@ -104,7 +104,7 @@ def sheets_page(request: Request, bench: Bench) -> Response:
 def resume(bench: Bench, judge: str) -> Response:
     """The first blank row or, when there is none, the scores."""
     blank = next((row.id for row in rows(bench, judge) if row.label is None), None)
-    return RedirectResponse(sheet_address(judge, blank), 303)
+    return RedirectResponse(sheet_url(judge, blank), 303)
 
 
 @pages.get("/{judge}/scores")

@@ -13,9 +13,9 @@ from polyseme.entries import Entry
 from polyseme.export import write_entries
 from polyseme.review.errors import SaveError
 from polyseme.senses.queries import MAX_CONTEXT
-from polyseme.web.pages import page, word_address
+from polyseme.web.pages import page, word_url
 from polyseme.web.views import AtomView, WordView, atom_view, word_view
-from polyseme.web.wordmap import lay_out
+from polyseme.web.wordmap import layout_labels
 from polyseme.web.workbench import Bench
 
 api, pages = APIRouter(tags=["Words and atoms"]), APIRouter()
@@ -59,7 +59,7 @@ def atom(bench: Bench, number: int) -> AtomView:
 
 @pages.get("/search")
 def search(q: str = "") -> Response:
-    return RedirectResponse(word_address(q.strip()) if q.strip() else "/", 303)
+    return RedirectResponse(word_url(q.strip()) if q.strip() else "/", 303)
 
 
 @pages.get("/word/{word:path}")
@@ -90,7 +90,7 @@ async def word_page(
             request,
             "word",
             view=view,
-            map=lay_out(view.map),
+            map=layout_labels(view.map),
             entry=known,
             gates={trace.sense and trace.sense.atom: trace for trace in traces},
             reviewed=reviewed,
