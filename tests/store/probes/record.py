@@ -75,7 +75,7 @@ def probe_corpus():
         Path(folder, "pumps.md").write_text(MANUAL, "utf-8")
         model = polyseme.build(corpus=folder, field="plumbing")
     terms = ["pump", "relief valves", "VFD", "pump_reset", "flange"]
-    with patch("polyseme.engine.encoder.load_encoder", STAND_INS["Encoder"]):
+    with patch("polyseme.corpus.reranking._embedder", lambda: STAND_INS["Encoder"]().embed):
         return {
             term: {
                 "query": model.pipeline.find_query(term),
