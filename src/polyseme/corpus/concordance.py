@@ -16,7 +16,7 @@ from polyseme.entries import Usage
 MAX_USAGES = 24
 _LEADING, _MAX_DEFINITIONS = 3, 6
 _MARKED = frozenset({"marked_definition", "marked_emphasis", "marked_code", "quoted"})
-_QUOTA = 60
+_QUOTA = 40
 """How many sentences each way of finding candidates may give."""
 
 

@@ -14,7 +14,7 @@ from polyseme.progress import log
 
 type Embed = Callable[[Sequence[str]], Floats]
 
-_POOL, _MAX_WORDS = 10, 30
+_POOL, _MAX_WORDS = 8, 24
 """So many sentences are embedded, and so much of each. More gained little, and this is slow."""
 _CONSENSUS, _REDUNDANCY = 4.0, 4.0
 _SIMILAR = 0.5
