@@ -13,6 +13,7 @@ from polyseme.atoms.decompose import decompose
 from polyseme.atoms.packing import PackedVectors
 from polyseme.atoms.parts_of_speech import dominant_pos
 from polyseme.atoms.settings import BuildSettings
+from polyseme.define.lm import UNSEEN
 from polyseme.define.lm.settings import AdapterSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary import read_dictionary
@@ -73,6 +74,7 @@ def main(spacy_folder: Path, work: Path) -> None:
     with storage.replacing(ENGLISH) as new:
         storage.write_model(new, model.manifest, packed)
         shutil.copytree(model.pipeline.backend.folder, new / DEFINER)
+        shutil.copy(DATA / "held-out-words.txt", new / DEFINER / UNSEEN)  # less the ranker's words
         for name in ("README.md", "WORDNET-LICENSE"):
             shutil.copy(ENGLISH / name, new)
 

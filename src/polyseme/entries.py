@@ -21,6 +21,8 @@ Basis = Literal["quoted", "passages", "general knowledge"]
 """The documents' own wording, a summary of their passages, or the language model's memory."""
 UNSOURCED = "from general knowledge, not from the documents"
 """How every format that people read marks a definition with that basis."""
+UsageLabel = Literal["offensive", "vulgar"]
+"""A dictionary's warning that a sense is a slur, or is coarse."""
 MAX_NUMBER = 1e15
 
 
@@ -92,7 +94,7 @@ class Candidate:
     sense: Sense | None
     """None when the definer reads no atoms."""
     likelihood: float
-    """The mean log-probability of a token of the text; 0 for a text that was looked up."""
+    """The mean log-probability of a token of the text, or the log-cosine of a lookup."""
     signals: Mapping[str, float] = field(default_factory=dict)
     """Further measures of the text, for selection to weigh."""
     meaning: Floats | None = field(default=None, compare=False, repr=False)
@@ -121,6 +123,12 @@ class Definition:
     status: Status = "machine-written"
     basis: Basis | None = None
     """What a definition from documents rests on."""
+    usage_label: UsageLabel | None = None
+
+    @property
+    def labelled(self) -> str:
+        """The text as people read it: after its usage label, if it has one."""
+        return f"[{self.usage_label}] {self.text}" if self.usage_label else self.text
 
     @classmethod
     def of(cls, group: Sequence[Candidate], confidence: float) -> Self:
@@ -145,6 +153,7 @@ class Definition:
             usages=tuple(map(Usage.from_dict, _items(data, "usages", dict))),
             status=_choice(data, "status", Status) or "machine-written",
             basis=_choice(data, "basis", Basis),
+            usage_label=_choice(data, "usage_label", UsageLabel),
         )
 
 
@@ -196,7 +205,7 @@ class Entry:
         lines = [self._title]
         for number, definition in enumerate(self.definitions, 1):
             pos = f"({definition.pos}) " if definition.pos else ""
-            lines.append(f"{number:3}. {pos}{definition.text}  [{definition.confidence:.2f}]")
+            lines.append(f"{number:3}. {pos}{definition.labelled}  [{definition.confidence:.2f}]")
             if definition.basis == "general knowledge":
                 lines.append(f"     {UNSOURCED}")
             if definition.neighbors:
@@ -209,7 +218,7 @@ class Entry:
 
     def _repr_html_(self) -> str:
         items = "".join(
-            f"<li><i>{escape(item.pos or '')}</i> {escape(item.text)} "
+            f"<li><i>{escape(item.pos or '')}</i> {escape(item.labelled)} "
             f"<small>[{item.confidence:.2f}]<br>{escape(', '.join(item.neighbors))}"
             + (f"<br>{UNSOURCED}" if item.basis == "general knowledge" else "")
             + "".join(f"<br>{escape(str(usage))}" for usage in item.usages)

@@ -36,19 +36,26 @@ class Model:
         *,
         folder: Path | None = None,
         cache: bool = False,
+        unfiltered: bool = False,
     ) -> None:
         self.space = space
         self.manifest = manifest
         self.corpus = corpus
         self.folder = folder
         """Where the model was loaded from."""
-        self._own_definer, self._cache = definer_folder, cache
+        self._own_definer, self._cache, self._unfiltered = definer_folder, cache, unfiltered
 
     @cached_property
     def pipeline(self) -> Pipeline:
         """The stages behind `define`. A model that was never trained has the embedded definer."""
         backend = backend_for(self.manifest.definer, self._own_definer or ENGLISH / DEFINER)
-        return Pipeline(self.space, self.corpus, backend, self.manifest.english, self._cache)
+        english = self.manifest.english
+        if self.corpus:  # its own vectors hold only the user's words; a small one borrows ours
+            screened = self.space.fingerprint == storage.read_manifest(ENGLISH).fingerprint
+        else:
+            screened = english
+        filtered = screened and not self._unfiltered
+        return Pipeline(self.space, self.corpus, backend, english, self._cache, filtered)
 
     @property
     def definer(self) -> Definer:
@@ -132,7 +139,8 @@ class Model:
 
     def define_vector(self, vector: ArrayLike, *, keep_all: bool = False) -> Entry:
         """Define any vector of the space that the model was built from, with no word."""
-        return self.pipeline.entries([vector_query(self.space, vector)], keep_all)[0]
+        query = vector_query(self.space, vector, self.pipeline.filtered)
+        return self.pipeline.entries([query], keep_all)[0]
 
     def vector(self, word: str) -> np.ndarray:
         """A word's vector as it was before the model normalised and centred it."""
@@ -181,10 +189,13 @@ def full_digest(model: Model) -> str:
     return hashes.digest(own, hashes.corpus_digest(model.corpus, model.folder))
 
 
-def load(folder: str | Path | None = None, *, cache: bool = True) -> Model:
+def load(
+    folder: str | Path | None = None, *, cache: bool = True, unfiltered: bool = False
+) -> Model:
     """The model in a folder, or the embedded English model.
 
-    With `cache`, a word that was defined before is read from the result cache.
+    With `cache`, a word that was defined before is read from the result cache. `unfiltered` lets
+    offensive atoms and near words be evidence for any word, for the study of bias.
     """
     path = ENGLISH if folder is None else Path(folder).expanduser()
     manifest, space = storage.read_model(path)
@@ -199,4 +210,6 @@ def load(folder: str | Path | None = None, *, cache: bool = True) -> Model:
 
         corpus = Corpus.load(path.resolve() / storage.CORPUS)
     definer = own if own.is_dir() else None
-    return Model(space, manifest, definer, corpus, folder=path.resolve(), cache=cache)
+    return Model(
+        space, manifest, definer, corpus, folder=path.resolve(), cache=cache, unfiltered=unfiltered
+    )

@@ -1,15 +1,19 @@
 """The way from a word to its entry: evidence, the result cache, DEFINE and SELECT."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 from typing import TYPE_CHECKING
 
+from polyseme.atoms.screen import UNFILTERED, is_crude
 from polyseme.atoms.space import Space
+from polyseme.atoms.spelling import CORRECTION_PRECISION, correction
 from polyseme.define.backend import Backend, Definer
-from polyseme.entries import Candidate, Entry
+from polyseme.entries import Candidate, Definition, Entry
 from polyseme.errors import UnknownWordError
 from polyseme.progress import log
+from polyseme.senses.labels import labelled
 from polyseme.senses.queries import Query, base_form, unknown_word, word_query
 from polyseme.store.results import ResultCache
 
@@ -19,10 +23,18 @@ if TYPE_CHECKING:
 
 class Pipeline:
     def __init__(
-        self, space: Space, corpus: Corpus | None, backend: Backend, english: bool, cache: bool
+        self,
+        space: Space,
+        corpus: Corpus | None,
+        backend: Backend,
+        english: bool,
+        cache: bool,
+        filtered: bool,
     ) -> None:
         self.space, self.corpus, self.backend, self._english = space, corpus, backend, english
         self.cache = ResultCache(space, backend, cache)
+        self.filtered = filtered
+        """Whether offensive atoms and near words are kept from words that are not offensive."""
 
     @cached_property
     def definer(self) -> Definer:
@@ -44,9 +56,11 @@ class Pipeline:
         self, word: str, hide_word: bool = False, context: str | None = None
     ) -> Query | None:
         """Like `query`, but None for an unknown word."""
-        query = word_query(self.space, self.corpus, word, hide_word, context)
+        query = word_query(self.space, self.corpus, word, hide_word, context, self.filtered)
         if query and self.backend.needs_vector and not query.vector.any():
             return None
+        if query and self._english and not (self.corpus or hide_word or context or query.spelling):
+            return replace(query, misspells=correction(self.space, self.space.row(word)))
         return query
 
     def queries(
@@ -81,7 +95,14 @@ class Pipeline:
         return [entry or next(rest) for entry in found]
 
     def _entry(self, query: Query, candidates: Sequence[Candidate], keep_all: bool) -> Entry:
+        if not self.corpus and query.filter(self.space) is not UNFILTERED:
+            candidates = [candidate for candidate in candidates if not is_crude(candidate.text)]
         chosen = self.backend.select(self.space, query, candidates, keep_all)
+        if self._english and not self.corpus:
+            chosen = [labelled(self.space, query.word, each) for each in chosen]
+        if query.misspells:
+            pointer = Definition(None, f"misspelling of {query.misspells}", CORRECTION_PRECISION)
+            chosen = [pointer, *(chosen if keep_all else ())]
         if query.usages:  # whose confidence is that this is the sense which the sentences use
             chosen.sort(key=lambda definition: -definition.confidence)
         if query.one_sense and not keep_all:

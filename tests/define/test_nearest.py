@@ -27,6 +27,13 @@ def test_a_word_gets_the_definitions_of_the_nearest_training_word(nearest, topic
     assert nearest.define_vector(nearest.vector("guitar")).definitions[0].text == "some music"
 
 
+def test_the_confidence_is_the_cosine_and_never_that_of_a_person(nearest, topics):
+    vectors, rows = nearest.space.vectors, nearest.space.rows
+    cosine = max(vectors[rows[word]] @ vectors[rows["bat"]] for word in topics["animal"][1:])
+    assert nearest.define("bat").definitions[0].confidence == pytest.approx(cosine, abs=1e-3)
+    assert nearest.define("fox").definitions[0].confidence == 0.99
+
+
 def test_a_damaged_file_is_reported(nearest, tmp_path):
     (nearest.pipeline.backend.folder / "definitions.json").write_text('{"fox": ')
     with pytest.raises(polyseme.ModelError, match="is damaged"):

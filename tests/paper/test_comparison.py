@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 import polyseme
+from polyseme.define.lm import UNSEEN
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.evaluate.outputs import read_outputs
@@ -90,11 +91,17 @@ def test_seeds_repeat_a_system(compare):
     assert row[0] == "2" and "±" in row[3]
 
 
-def test_lm_is_added_on_a_sample_with_gs_beside_it(comparison, toy_folder, tmp_path):
+def test_lm_is_scored_on_unseen_words_beside_gs(comparison, toy_folder, tmp_path, caplog):
+    (toy_folder / "definer").mkdir()
     nearest, lm, asked = polyseme.load(comparison.work / "ne-0"), polyseme.load(toy_folder), []
     with pytest.raises(polyseme.InputError, match="needs an lm model"):
         comparison.run_lm(nearest)
     lm.define_many = lambda words: asked.append(words) or nearest.define_many(words)
+    comparison.run_lm(lm)
+    assert not asked and "may have trained on every test word" in caplog.text
+    (toy_folder / "definer" / UNSEEN).write_text("owl\nball\nbread\nzebra\n")
+    comparison.run_lm(lm)
+    assert asked.pop() == ["ball", "bread", "owl"]
     comparison.run_lm(lm, 2)
     comparison.run_lm(lm, 2)
     assert [len(words) for words in asked] == [2]

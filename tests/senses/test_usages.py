@@ -1,5 +1,6 @@
 import numpy as np
 
+from polyseme.atoms.screen import UNFILTERED
 from polyseme.entries import Usage
 from polyseme.senses.usages import usage_leads, with_usages
 
@@ -16,6 +17,8 @@ def test_each_sentence_goes_to_its_sense(toy_model):
 
 
 def test_a_word_with_no_vector_gets_near_words_from_its_sentence(toy_model, topics):
-    first, *_ = usage_leads(toy_model.space, "zorb", np.zeros(24, np.float32), (), USAGES[:1])
+    first, *_ = usage_leads(
+        toy_model.space, "zorb", np.zeros(24, np.float32), (), USAGES[:1], UNFILTERED
+    )
     assert first.sense.usages == (USAGES[0],)
     assert set(first.sense.neighbors) <= set(topics["sport"])

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.atoms.packing import PackedVectors
+from polyseme.atoms.screen import Screen
+from polyseme.atoms.spelling import suggestions
 from polyseme.entries import Floats, Ints
 from polyseme.errors import UnknownWordError
 from polyseme.text.words import clean
@@ -53,6 +55,11 @@ class Space:
         """[word, dimension]: the vectors of the words that can be near words."""
         return np.asarray(self.vectors[:COMMON_WORDS])
 
+    @cached_property
+    def screen(self) -> Screen:
+        """Which words and atoms are offensive, if the words are English."""
+        return Screen(self)
+
     def sample_vectors(self) -> Floats:
         """About 64 evenly spaced vectors, which stand for all in a quick hash."""
         return self.vectors[:: max(1, len(self.words) // 64)]
@@ -81,12 +88,7 @@ class Space:
         """Like `find`, but an unknown word is an error that carries near spellings."""
         if (row := self.find(word)) is not None:
             return row
-        from rapidfuzz import distance, process
-
-        near = process.extract(
-            clean(word).lower(), self.words, scorer=distance.OSA.distance, score_cutoff=2, limit=3
-        )
-        raise UnknownWordError(word, [spelling for spelling, _, _ in near])
+        raise UnknownWordError(word, suggestions(self, word))
 
     def lookup(self, words: Iterable[str]) -> Floats:
         """[word, dimension]: the vectors of those distinct words that have one."""

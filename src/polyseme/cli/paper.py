@@ -54,7 +54,8 @@ def compare(
     show_words
         A list of test words whose outputs are copied to --out.
     lm_model
-        The model for the lm row, which is not trained here. By default --model.
+        The model for the lm row, by default --model. It is not trained here, so it is tested
+        only on the words that its own training excluded.
     lm_words
         Test lm, which is slow, on a seeded sample of this many test words.
     """
@@ -69,7 +70,7 @@ def compare(
     if problem := why_unwritable(work) or why_unwritable(out):
         raise InputError(f"cannot write the comparison: {problem}; choose another folder")
     source, shown = polyseme.load(model), read_words(show_words) if show_words else []
-    lm = polyseme.load(lm_model) if lm_model else source
+    lm = polyseme.load(lm_model or model, unfiltered=True)
     splits = comparison_splits(source, read_dictionary(dictionary), read_words(test_words))
     comparison = Comparison(source, splits, work, lstm or LstmSettings())
     for name in names:

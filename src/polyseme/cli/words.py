@@ -32,6 +32,7 @@ def define(
     context: str | None = None,
     all: bool = False,
     hide_word: bool = False,
+    unfiltered: bool = False,
     model: Path | None = None,
     force: bool = False,
     restart: bool = False,
@@ -59,6 +60,8 @@ def define(
         Also give the doubtful definitions.
     hide_word
         Keep the word's spelling from the definer, to see what the vector holds.
+    unfiltered
+        Let offensive atoms and near words be evidence for any word, to study the vectors' bias.
     model
         A model's folder. By default the embedded English model.
     force
@@ -79,7 +82,7 @@ def define(
     if format == "xlsx" and on_screen:
         raise InputError("a workbook cannot go to the terminal; pass --output FILE.xlsx")
     wanted = [] if vocabulary else _gather(words, input)
-    source = polyseme.load(model, cache=not no_cache)
+    source = polyseme.load(model, cache=not no_cache, unfiltered=unfiltered)
     job = Job(
         source,
         source.space.words if vocabulary else wanted,
@@ -103,6 +106,7 @@ def senses(
     *words: str,
     input: WordFile = None,
     format: Literal["text", "jsonl"] = "text",
+    unfiltered: bool = False,
     model: Path | None = None,
 ) -> int:
     """Show the atoms of some words, with their near words. No language model runs.
@@ -115,16 +119,22 @@ def senses(
         A file with one word a line, or - for standard input.
     format
         Text to read, or a line of JSON for each word.
+    unfiltered
+        Let offensive atoms and near words be evidence for any word, to study the vectors' bias.
     model
         A model's folder. By default the embedded English model.
     """
     wanted = _gather(words, input)
     missing: list[UnknownWordError] = []
-    for query in polyseme.load(model).pipeline.queries(wanted, missing=missing):
+    for query in polyseme.load(model, unfiltered=unfiltered).pipeline.queries(
+        wanted, missing=missing
+    ):
         if format == "jsonl":
-            _print_json({"word": query.headword, "senses": list(map(asdict, query.senses))})
+            found = list(map(asdict, query.senses))
+            _print_json({"word": query.headword, "misspells": query.misspells, "senses": found})
             continue
-        print(query.headword)
+        note = f" (a misspelling of {query.misspells})" if query.misspells else ""
+        print(f"{query.headword}{note}")
         for sense in query.senses:
             near = ", ".join(sense.neighbors)
             print(f"  atom {sense.atom:<5} {sense.weight:.2f}  {sense.pos or '?':<9}  {near}")

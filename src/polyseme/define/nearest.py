@@ -1,6 +1,7 @@
 """The NE baseline: the definitions of the training word whose vector is nearest."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -10,13 +11,15 @@ from polyseme.atoms.space import Space
 from polyseme.define.backend import Backend
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
-from polyseme.entries import Candidate, Definition
+from polyseme.entries import Candidate, Definition, Floats
 from polyseme.files.stored import reading
 from polyseme.files.writing import write_file
 from polyseme.select import merge
 from polyseme.senses.queries import Query
 
 _FILE = "definitions.json"
+MIN_CONFIDENCE, MAX_CONFIDENCE = 0.01, 0.99
+"""The confidence is the cosine to the nearest word, and 1 is kept for a person's own wording."""
 
 type _Definitions = Mapping[str, Mapping[str, str | None]]
 """For each word, its texts and their parts of speech."""
@@ -27,15 +30,16 @@ class NearestDefiner:
         if not definitions:
             raise ValueError("it holds no definition")
         self._vectors = space.vectors[[space.rows[word] for word in definitions]]
-        self._candidates = [
-            [Candidate(text, pos, None, 0.0) for text, pos in texts.items()]
-            for texts in definitions.values()
-        ]
+        self._texts = [list(texts.items()) for texts in definitions.values()]
 
     def propose(self, queries: Sequence[Query]) -> list[list[Candidate]]:
         vectors = np.reshape([query.vector for query in queries], (-1, self._vectors.shape[1]))
-        nearest = (vectors @ self._vectors.T).argmax(axis=1)
-        return [list(self._candidates[index]) for index in nearest]
+        return [self._candidates(cosines) for cosines in vectors @ self._vectors.T]
+
+    def _candidates(self, cosines: Floats) -> list[Candidate]:
+        confidence = np.clip(round(float(cosines.max()), 3), MIN_CONFIDENCE, MAX_CONFIDENCE)
+        texts = self._texts[cosines.argmax()]
+        return [Candidate(text, pos, None, math.log(confidence)) for text, pos in texts]
 
 
 class NearestBackend(Backend):

@@ -133,4 +133,5 @@ class Job:
             "another --context": self.settings.context,
             "another setting of --all": self.settings.keep_all,
             "another setting of --hide-word": self.settings.hide_word,
+            "another setting of --unfiltered": self.model.pipeline.filtered,
         }

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from polyseme.define import BACKENDS
+from polyseme.define.lm import unseen_words
 from polyseme.define.lstm.run import CURVES
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.dictionary.splits import Splits, split, with_vectors
@@ -66,11 +67,10 @@ class Comparison:
         if self._result(system, seed):
             return
         folder = self.work / f"{system.trained}-{seed}"
-        if (folder / storage.MANIFEST).exists():
-            model = load(folder)
-        else:
+        if not (folder / storage.MANIFEST).exists():
             log.info("%s, seed %d", system.label, seed)
-            model = train_model(self.model, folder, system.settings(self.lstm, seed), self.splits)
+            train_model(self.model, folder, system.settings(self.lstm, seed), self.splits)
+        model = load(folder, unfiltered=True)  # the paper defines every atom
         entries = outputs(system, model, self.words, seed)
         measures, curves = score_outputs(entries, self.splits.test), []
         if system.is_lstm and not system.equalised:
@@ -79,15 +79,23 @@ class Comparison:
         self._keep(system, seed, entries, Result(system.label, seed, measures, curves))
 
     def run_lm(self, model: Model, cap: int | None = None) -> None:
-        """Measure a trained `lm`, on a seeded sample of the test words if there is a `cap`."""
+        """Measure a trained `lm`, on the test words that it never saw, or `cap` of them."""
         if BACKENDS[model.manifest.definer].kind != "lm":
             raise InputError(f"the lm row needs an lm model, not {model.manifest.definer}")
-        words = sorted(random.Random(0).sample(self.words, len(self.words))[:cap])
+        system, unseen = SYSTEMS["lm"], unseen_words(model.pipeline.backend.folder)
+        shuffled = random.Random(0).sample(self.words, len(self.words))
+        words = sorted([word for word in shuffled if word.lower() in unseen][:cap])
+        if not words:
+            log.warning(
+                "There is no lm row: its adapter may have trained on every test word. Test on "
+                "polyseme's held-out words, or train one with --lm.fresh and --exclude"
+            )
+            self._path(system, 0, ".json").unlink(missing_ok=True)
+            return
         files = sorted(path for path in model.pipeline.backend.folder.rglob("*") if path.is_file())
         source = _digest(
             repr((model.space.fingerprint, words)).encode(), *map(Path.read_bytes, files)
         )
-        system = SYSTEMS["lm"]
         if (done := self._result(system, 0)) and done.source == source:
             return
         entries = outputs(system, model, words, 0)
@@ -113,7 +121,7 @@ class Comparison:
         return table
 
     def _beside_lm(self) -> list[Result]:
-        """GS on the words that a capped `lm` was given, since scores differ from word to word."""
+        """GS on the words that `lm` was given, since scores differ from word to word."""
         lm, gs = SYSTEMS["lm"], SYSTEMS["gs"]
         capped, whole = self._result(lm, 0), self._result(gs, 0)
         if not capped or not whole or capped.measures.words == whole.measures.words:

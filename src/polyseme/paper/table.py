@@ -42,7 +42,9 @@ def markdown(splits: Splits, results: Sequence[Result]) -> str:
     signatures = {result.measures.words: result.measures.signature for result in results}
     notes = [f"- Signature on {words:,} words: `{text}`" for words, text in signatures.items()]
     if any(words < tests for words in signatures):
-        notes.append(f"- A row with fewer than {tests:,} words has a seeded sample of them.")
+        notes.append(
+            f"- A row with fewer than {tests:,} words has a seeded sample that lm never saw."
+        )
     if any(len(runs) > 1 for runs in systems):
         notes.append("- With several seeds, a cell is the mean ± the standard deviation.")
     blocks = [

@@ -31,4 +31,4 @@ def _alike(one: Candidate, other: Candidate) -> bool:
 
 def _definition(group: Sequence[Candidate]) -> Definition:
     ranked = sorted(group, key=lambda candidate: -candidate.likelihood)
-    return Definition.of(ranked, math.exp(ranked[0].likelihood))
+    return Definition.of(ranked, round(math.exp(ranked[0].likelihood), 9))

@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from polyseme.atoms.screen import UNFILTERED, Filter
 from polyseme.atoms.space import Space
 from polyseme.engine.linalg import unit
 from polyseme.entries import Floats, Sense
@@ -34,17 +35,25 @@ class Lead:
     """A near word to define in place of a hidden headword."""
 
 
-def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = True) -> list[Lead]:
+def find_leads(
+    space: Space,
+    word: str | None,
+    vector: Floats,
+    allowed: Filter = UNFILTERED,
+    inflect: bool = True,
+) -> list[Lead]:
     """Leads from a deeper decomposition of a vector, and of those of the word's inflections."""
     row = space.find(word) if word is not None and inflect else None
     forms = (
         [] if row is None else [r for r in np.flatnonzero(space.bases == row).tolist() if r != row]
     )
     centres = np.vstack([vector, space.vectors[forms[:FORMS]]])
-    around = Neighborhood(space, word, centres)
+    around = Neighborhood(space, word, centres, allowed)
     leads: list[Lead] = []
 
     def add(source: Source, atom: int, weight: float, direction: Floats) -> None:
+        if not allowed.allows_atom(atom):
+            return
         sense = around.sense(atom, weight, direction)
         near = set(sense.neighbors)
         if near and all(len(near & set(o.sense.neighbors)) < SHARED_NEIGHBORS for o in leads):
@@ -62,12 +71,12 @@ def find_leads(space: Space, word: str | None, vector: Floats, inflect: bool = T
     return leads
 
 
-def nameless_leads(space: Space, word: str | None, vector: Floats) -> list[Lead]:
+def nameless_leads(space: Space, word: str | None, vector: Floats, allowed: Filter) -> list[Lead]:
     """Leads for a definer that may know nothing of a word but its vector.
 
     Each lead is also tried as a sense of its closest word, which is often a synonym.
     """
-    leads = find_leads(space, word, vector, inflect=False)
+    leads = find_leads(space, word, vector, allowed, inflect=False)
     leads = sorted(leads, key=lambda lead: -lead.direction @ vector)
     named = []
     for lead in leads:

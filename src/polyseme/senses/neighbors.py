@@ -3,6 +3,7 @@
 import numpy as np
 
 from polyseme.atoms.parts_of_speech import pos_name
+from polyseme.atoms.screen import Filter
 from polyseme.atoms.space import Space
 from polyseme.entries import Floats, Ints, Sense
 from polyseme.text.words import FUNCTION_WORDS, stem
@@ -23,9 +24,9 @@ def largest(scores: Floats, count: int) -> Ints:
 class Neighborhood:
     """The words around a headword, from which the evidence for its senses is drawn."""
 
-    def __init__(self, space: Space, word: str | None, centres: Floats) -> None:
+    def __init__(self, space: Space, word: str | None, centres: Floats, allowed: Filter) -> None:
         """`centres` [form, dimension] has the vector, and maybe those of the word's inflections."""
-        self.space = space
+        self.space, self._allowed = space, allowed
         # vecdot keeps to one thread. Those of `@` spin, which is very slow on busy cores.
         self.rows = largest(np.vecdot(space.common[:, None], centres).max(axis=1), _REACH)
         self.vectors = space.common[self.rows]
@@ -49,12 +50,14 @@ class Neighborhood:
         closeness = np.vecdot(self.vectors, direction) - _UNRELATED
         self._penalties = np.maximum(self._penalties, _AVOIDANCE * closeness)
 
-    def near(self, direction: Floats) -> tuple[str, ...]:
-        """The distinct base forms that lie farthest in a direction."""
+    def near(self, direction: Floats, atom: int) -> tuple[str, ...]:
+        """The distinct base forms that lie farthest in a direction, for the sense of an atom."""
         found: dict[str, str] = {}
-        scores = np.vecdot(self.vectors, direction) - self._penalties
+        scores = np.vecdot(self.vectors, self._allowed.steered(direction)) - self._penalties
         for row in self.rows[largest(scores, _SHORTLIST)].tolist():
-            if self.telling(near := self.space.base_form(row)):
+            forms = {row, int(self.space.bases[row])}
+            near = self.space.base_form(row)
+            if self.telling(near) and all(self._allowed.allows_word(r, atom) for r in forms):
                 found.setdefault(stem(near), near)
                 if len(found) == NEIGHBORS:
                     break
@@ -62,16 +65,17 @@ class Neighborhood:
 
     def sense(self, atom: int, weight: float, direction: Floats) -> Sense:
         pos = pos_name(self.space.atom_pos[atom])
-        return Sense(int(atom), round(float(weight), 4), pos, self.near(direction))
+        return Sense(int(atom), round(float(weight), 4), pos, self.near(direction, atom))
 
 
 def describe(
-    space: Space, word: str | None, vector: Floats, atoms: Ints, weights: Floats
+    space: Space, word: str | None, vector: Floats, atoms: Ints, weights: Floats, allowed: Filter
 ) -> tuple[Sense, ...]:
     """The senses that some atoms stand for in a vector."""
-    around = Neighborhood(space, word, vector[None])
+    around = Neighborhood(space, word, vector[None], allowed)
     # A near word's score is cos(near word, vector) + pull · cos(near word, atom).
     return tuple(
         around.sense(atom, weight, vector + ATOM_PULL * space.atoms[atom])
         for atom, weight in zip(atoms, weights, strict=True)
+        if allowed.allows_atom(atom)
     )

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
+from polyseme.atoms.screen import UNFILTERED, Filter
 from polyseme.atoms.space import Space
 from polyseme.engine.linalg import unit
 from polyseme.entries import Floats, Sense, Usage
@@ -45,6 +46,13 @@ class Query:
     """What the corpus has of the word."""
     spelling: str | None = None
     """The word as it was asked for, where the space's spelling would lose something."""
+    filtered: bool = False
+    """Keep offensive atoms and near words out of its evidence, unless the word is one itself."""
+    misspells: str | None = None
+    """The word that it is a common misspelling of."""
+
+    def filter(self, space: Space) -> Filter:
+        return space.screen.around(self.word) if self.filtered else UNFILTERED
 
     @property
     def headword(self) -> str | None:
@@ -58,6 +66,7 @@ def word_query(
     word: str,
     hide_word: bool = False,
     context: str | None = None,
+    filtered: bool = False,
 ) -> Query | None:
     """The query for a word that the corpus has or, with no corpus, that has a vector.
 
@@ -79,17 +88,19 @@ def word_query(
         usages=() if hide_word else usages,
         one_sense=context is not None,
         term=term,
+        filtered=filtered,
     )
     if (row := _row(space, term, word)) is None:
         return query if query.word and not hide_word and (term or usages) else None
     key, vector = space.words[row], space.vectors[row]
-    senses = describe(space, key, vector, *space.sense_atoms(row))
+    query = replace(query, word=key, vector=vector)
+    senses = describe(space, key, vector, *space.sense_atoms(row), query.filter(space))
     if not hide_word:
         senses = with_usages(space, key, senses, usages)
     if context is not None:
         senses = tuple(sense for sense in senses if sense.usages)
     spelling = None if term else _spelling(word, key)
-    return replace(query, word=key, vector=vector, senses=senses, spelling=spelling)
+    return replace(query, senses=senses, spelling=spelling)
 
 
 def base_form(space: Space, query: Query) -> str | None:
@@ -166,7 +177,7 @@ def _usages(corpus: Corpus | None, word: str, context: str | None) -> tuple[Usag
     return (Usage(" ".join(clean(context).split())),)
 
 
-def vector_query(space: Space, vector: ArrayLike) -> Query:
+def vector_query(space: Space, vector: ArrayLike, filtered: bool = False) -> Query:
     """The query for a vector like those that the space was built from."""
     from polyseme.atoms.pursuit import encode
 
@@ -175,5 +186,6 @@ def vector_query(space: Space, vector: ArrayLike) -> Query:
         raise InputError(f"a vector must be {len(space.mean)} finite numbers, not all zero")
     centred = unit(unit(given) - space.mean)
     atoms, weights = encode(centred[None], space.atoms, space.code_atoms.shape[1])
-    senses = describe(space, None, centred, *space.positive(atoms[0], weights[0]))
-    return Query(None, centred, senses, hide_word=True)
+    query = Query(None, centred, (), hide_word=True, filtered=filtered)
+    code = space.positive(atoms[0], weights[0])
+    return replace(query, senses=describe(space, None, centred, *code, query.filter(space)))

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from polyseme.atoms.screen import Filter
 from polyseme.atoms.space import Space
 from polyseme.engine.linalg import unit
 from polyseme.entries import Definition, Floats, Sense, Usage
@@ -42,26 +43,35 @@ def with_usages(
     )
 
 
-def credited(space: Space, word: str, definition: Definition) -> Definition:
+def credited(space: Space, word: str, definition: Definition, allowed: Filter) -> Definition:
     """A definition from one sentence, with that atom of the word which its text lies nearest to.
 
     A single sentence says too little about the atom: it mostly points to the commonest sense.
     """
-    if (row := space.find(word)) is None or not len(space.sense_atoms(row)[0]):
+    if (row := space.find(word)) is None:
         return definition
     atoms, weights = space.sense_atoms(row)
+    if not (kept := [place for place, atom in enumerate(atoms) if allowed.allows_atom(atom)]):
+        return definition
+    atoms, weights = atoms[kept], weights[kept]
     best = (space.atoms[atoms] @ contexts(space, word, [Usage(definition.text)])[0]).argmax()
     return replace(definition, atoms=(int(atoms[best]),), weight=round(float(weights[best]), 4))
 
 
 def usage_leads(
-    space: Space, word: str, vector: Floats, senses: Sequence[Sense], usages: Sequence[Usage]
+    space: Space,
+    word: str,
+    vector: Floats,
+    senses: Sequence[Sense],
+    usages: Sequence[Usage],
+    allowed: Filter,
 ) -> list[Lead]:
     """Leads to what a word means in some sentences, best first. The vector may be all zeros."""
     topic = unit(contexts(space, word, usages).sum(axis=0))
     direction = unit(vector + FAINT_PULL * topic)
-    around = Neighborhood(space, word, direction[None])
-    nearest = int(np.argmax(np.where(space.coherent, space.atoms @ direction, -np.inf)))
+    around = Neighborhood(space, word, direction[None], allowed)
+    ranked = np.argsort(np.where(space.coherent, space.atoms @ -direction, np.inf), kind="stable")
+    nearest = next(filter(allowed.allows_atom, ranked.tolist()))
     main = around.sense(nearest, 1.0, direction)
     # The main sense is tried from several views, so that selection can see where they agree.
     views = [replace(main, usages=tuple(usages[:SHOWN])), replace(main, usages=(usages[0],))]

@@ -27,6 +27,7 @@ _WORDS = "words.json"
 _ARRAYS = "space.safetensors"
 _VECTORS = "vectors.safetensors"
 _CONTENTS = {MANIFEST, DEFINER, CORPUS, _WORDS, _ARRAYS, _VECTORS}
+_REMEDY = "copy or build the model again"
 _HALVED = ("atoms", "code_weights", "norms")  # float16 in a model with packed vectors
 _FIELDS = [f.name for f in fields(Space) if f.name not in ("words", "vectors", "fingerprint")]
 
@@ -47,10 +48,16 @@ class Manifest:
 
 
 def read_model(folder: Path) -> tuple[Manifest, Space]:
+    manifest = read_manifest(folder)
+    with reading(folder, _REMEDY):
+        return manifest, _read_space(folder, manifest.fingerprint)
+
+
+def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
         problem = f"holds no {MANIFEST}" if folder.exists() else "does not exist"
         raise ModelError(f"{folder} {problem}; pass a folder that `polyseme build` wrote")
-    with reading(folder, "copy or build the model again"):
+    with reading(folder, _REMEDY):
         settings = json.loads((folder / MANIFEST).read_bytes())
         if settings["format"] > FORMAT:
             raise ModelError(
@@ -60,7 +67,7 @@ def read_model(folder: Path) -> tuple[Manifest, Space]:
         manifest = Manifest(**settings)
         if not isinstance(manifest.definer, str):
             raise ValueError("it names no definer")
-        return manifest, _read_space(folder, manifest.fingerprint)
+        return manifest
 
 
 def _read_space(folder: Path, fingerprint: str) -> Space:

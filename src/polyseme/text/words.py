@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _TOKEN = re.compile(r"[^\s!-&(-,./:-@\[-^`{-~]+|\S")  # runs of anything but ASCII punctuation
+_ENDING = re.compile(r"(?:(?<=(.))\1)?(?:ings?|i?e[sd]|[ey]|(?<![su])s)$")  # of an inflection
 
 FUNCTION_WORDS = frozenset(
     """
@@ -69,7 +70,17 @@ def stem(word: str) -> str:
 
 
 def mentions(text: str, word: str) -> bool:
-    """Whether a text uses a word or one of its close derivatives, which makes it circular."""
-    wanted = [stem(part) for part in re.findall(r"[^\W_]+", word)]
-    found = [stem(part) for part in re.findall(r"[^\W_]+", text)]
-    return bool(wanted) and any(found[i : i + len(wanted)] == wanted for i in range(len(found)))
+    """Whether a text uses a word, an inflection or a derivative of it, which makes it circular.
+
+    The word that it comes from does not count: an officer is "a person who holds an office".
+    """
+    wanted, found = (re.findall(r"[^\W_]+", each.lower()) for each in (word, text))
+    starts = range(len(found) - len(wanted) + 1) if wanted else ()
+    return any(all(map(_is_form, found[start:], wanted, strict=False)) for start in starts)
+
+
+def _is_form(token: str, word: str) -> bool:
+    if stem(token) != stem(word):
+        return False
+    # An adverb's root says nothing new: "in a quick manner".
+    return word.endswith("ly") or len(_ENDING.sub("", token)) >= len(_ENDING.sub("", word))

@@ -14,7 +14,8 @@ from polyseme.engine.hub import ENCODER, fetch
 from polyseme.engine.kernels.threads import cores, without_blas_threads
 from polyseme.entries import Candidate, Definition
 from polyseme.errors import InputError, require_extra
-from polyseme.files.stored import DEFINER, ENGLISH
+from polyseme.files.stored import DEFINER, ENGLISH, reading
+from polyseme.files.writing import write_file
 from polyseme.select import rank
 from polyseme.senses.queries import Query
 from polyseme.senses.usages import credited
@@ -23,6 +24,13 @@ if TYPE_CHECKING:
     from polyseme.define.settings import TrainSettings
 
 VALIDATION_EXAMPLES = 200
+UNSEEN = "unseen-words.txt"
+
+
+def unseen_words(folder: Path) -> set[str]:
+    """The words that were kept out of all of an adapter's training, as far as that is recorded."""
+    with reading(path := folder / UNSEEN):
+        return set(path.read_text("utf-8").splitlines()) if path.exists() else set()
 
 
 class LanguageModelBackend(Backend):
@@ -60,7 +68,7 @@ class LanguageModelBackend(Backend):
         with without_blas_threads():
             chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
         if query.word and query.one_sense:
-            return [credited(space, query.word, each) for each in chosen]
+            return [credited(space, query.word, each, query.filter(space)) for each in chosen]
         return chosen
 
     def check_trainable(self) -> None:
@@ -85,3 +93,7 @@ class LanguageModelBackend(Backend):
         count = min(VALIDATION_EXAMPLES, len(examples) // 10, len(splits.validation))
         validation = make_examples(space, splits.validation, count, seed, bool(start))
         train_adapter(base, start, examples, validation, settings, work).save(self.folder)
+        unseen = {g.word.lower() for g in splits.test} - {g.word.lower() for g in splits.train}
+        if start:
+            unseen &= unseen_words(ENGLISH / DEFINER)
+        write_file(self.folder / UNSEEN, "".join(f"{word}\n" for word in sorted(unseen)))

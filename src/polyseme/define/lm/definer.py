@@ -53,11 +53,14 @@ class LanguageModelDefiner:
         return list(chain(*found))
 
     def leads(self, query: Query) -> list[Lead]:
+        allowed = query.filter(self.space)
         if query.usages and query.word:
-            return usage_leads(self.space, query.word, query.vector, query.senses, query.usages)
+            return usage_leads(
+                self.space, query.word, query.vector, query.senses, query.usages, allowed
+            )
         if query.hide_word:
-            return nameless_leads(self.space, query.word, query.vector)
-        found = find_leads(self.space, query.word, query.vector)
+            return nameless_leads(self.space, query.word, query.vector, allowed)
+        found = find_leads(self.space, query.word, query.vector, allowed)
         return found[:ALWAYS_KEEP] + [
             lead
             for lead in found[ALWAYS_KEEP:]
@@ -81,7 +84,8 @@ class LanguageModelDefiner:
             if not drafts and query.word and not query.hide_word:
                 # All were circular, as "in a sequential manner" is: forbid their words, and retry.
                 used = {w for draft in written for w in re.findall(r"\w+", draft.text)}
-                banned = sorted(word for word in used if mentions(query.word, word))
+                parts = re.findall(r"[^\W_]+", query.word)
+                banned = sorted(w for w in used if any(mentions(w, part) for part in parts))
                 drafts = _usable(query, self._write([plan], banned)[0])
             results.append(drafts)
         return results
