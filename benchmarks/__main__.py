@@ -29,6 +29,7 @@ Part = Literal[
     "reading",
     "scoring",
     "corpus",
+    "indexing",
     "embedding",
     "lstm",
     "training",
@@ -38,6 +39,7 @@ _NEEDS = {
     "scale": ["vectors"],
     "reading": ["vectors", "gensim_python"],
     "corpus": ["corpus"],
+    "indexing": ["corpus", "html", "release_python"],
     "embedding": ["corpus", "gensim_python"],
 }
 _PACKAGES = "polyseme numpy numba torch transformers spams-bin scipy sacrebleu distributed fastapi"

@@ -40,6 +40,10 @@ class Run:
     """At least 100,000 real vectors, such as en_core_web_lg, for atoms, scale and reading."""
     corpus: ResolvedExistingDirectory | None = None
     """A folder of many documents, for corpus and embedding."""
+    html: ResolvedExistingDirectory | None = None
+    """A manual in HTML, for indexing."""
+    release_python: Path | None = None
+    """A Python that has polyseme 0.1.0 with its corpus extra, for indexing."""
     gensim_python: Path | None = None
     """A Python from 3.11 to 3.13 that has gensim, for reading and embedding."""
     model: ResolvedExistingDirectory | None = None

@@ -9,9 +9,11 @@ from numpy.typing import ArrayLike
 
 from polyseme.atoms.parts_of_speech import dominant_pos, pos_name
 from polyseme.atoms.settings import BuildSettings
+from polyseme.corpus.settings import CorpusSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.errors import InputError
 from polyseme.model import Model, load
+from polyseme.progress import log
 from polyseme.store.storage import Manifest
 
 if TYPE_CHECKING:
@@ -53,12 +55,14 @@ def build(
     if source is not None:
         vectors = read_vectors(source, chosen.limit)
     else:
-        from polyseme.corpus import CorpusSettings, read_corpus
+        from polyseme.corpus import read_corpus
 
         reading = CorpusSettings(**settings)
         text, trained = read_corpus(Path(corpus or ""), reading, english.space, chosen.seed)
         if trained is None:  # too little text for vectors of its own
-            _refuse_unused(chosen, atoms_from, dictionary, text.size, reading.min_words)
+            _warn_of_unused(
+                chosen, reading, atoms_from=atoms is not None, dictionary=bool(dictionary)
+            )
             manifest = replace(english.manifest, training={}, english=text.english, has_corpus=True)
             return Model(english.space, manifest, corpus=text)
         vectors, recorded = trained, recorded | asdict(reading)
@@ -77,14 +81,15 @@ def build(
     return Model(space, manifest, corpus=text)
 
 
-def _refuse_unused(
-    chosen: BuildSettings, atoms_from: object, dictionary: object, size: int, min_words: int
-) -> None:
+def _warn_of_unused(chosen: BuildSettings, reading: CorpusSettings, **files: bool) -> None:
     """A corpus with no vectors of its own borrows the embedded model's, with its atoms and tags."""
-    given = {"atoms": chosen.atoms, "atoms-from": atoms_from, "dictionary": dictionary}
-    if unused := [f"--{name}" for name, value in given.items() if value is not None]:
-        remedy = "lower --min-words" if size < min_words else "lower --min-count"
-        raise InputError(
-            f"{size:,} words of prose are too few for vectors of their own, so "
-            f"{' and '.join(unused)} cannot apply; leave that out, or {remedy}"
+    usual = asdict(BuildSettings()) | dict.fromkeys(files, False)
+    usual |= {name: getattr(CorpusSettings(), name) for name in ("dimensions", "epochs")}
+    given = asdict(chosen) | asdict(reading) | files
+    unused = [name for name in usual if name != "seed" and given[name] != usual[name]]
+    if unused:
+        log.warning(
+            "Not used, since this corpus has no vectors of its own: %s. For those, lower "
+            "--min-words, and perhaps --min-count",
+            ", ".join(f"--{name.replace('_', '-')}" for name in unused),
         )

@@ -13,7 +13,7 @@ def test_build_then_look(command, toy_file, tmp_path):
     built = command("build", toy_file, "--out", tmp_path / "m", "--atoms", 6, "--sparsity", 3)
     assert (built.status, built.out) == (0, "")
     facts = json.loads(command("info", "--model", tmp_path / "m", "--format", "json").out)
-    assert facts.items() >= {"format": 1, "words": 51, "atoms": 6, "sparsity": 3}.items()
+    assert facts.items() >= {"format": 2, "words": 51, "atoms": 6, "sparsity": 3}.items()
     assert (facts["dimensions"], facts["definer"]) == (24, "lm")
 
 

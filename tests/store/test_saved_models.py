@@ -12,6 +12,7 @@ import pytest
 from safetensors.numpy import load_file, save_file
 
 import polyseme
+from polyseme.corpus import migration
 from polyseme.engine.adapter import Adapter
 from polyseme.paper import traces
 from polyseme.store import storage
@@ -39,15 +40,52 @@ def test_words_vectors_and_codes(kind):
     assert model.vector("bat")[:3] == pytest.approx([1.2435, 0.998, -0.0113], abs=tolerance)
 
 
-def test_a_corpus():
-    model = load("corpus")
-    assert (model.info()["field"], model.corpus.size) == ("country life", 292)
-    assert model.terms(2) == ["wild furry creature", "cricket pitch"]
+@pytest.mark.parametrize("format", range(1, storage.FORMAT + 1))
+def test_a_corpus(format):
+    model = polyseme.load(FIXTURES / f"format-{format}" / "corpus", cache=False)
+    assert (model.info()["format"], model.language) == (format, "en")
+    assert model.corpus.passages("owl")[0].text.startswith("The owl is a wild furry creature")
+    assert model.info()["field"] == "country life"
+    assert {"wild furry creature", "cricket pitch"} <= set(model.terms())
     assert model.corpus.count("cricket pitches") == 4
     assert [(usage.text, usage.file, usage.line) for usage in model.corpus.usages("moles")] == [
         ("The mole is a wild furry creature, and we like it.", "notes.txt", 7),
         ("Two moles dug under the cricket pitch.", "notes.txt", 49),
     ]
+
+
+def test_a_corpus_of_format_1_is_kept_whole_and_is_saved_in_the_new_one(tmp_path):
+    folder = shutil.copytree(FIRST / "corpus", tmp_path / "old")
+    with closing(sqlite3.connect(folder / "corpus" / "corpus.sqlite")) as old:
+        sentences = old.execute("SELECT text, line FROM sentences").fetchall()
+        terms = [term for (term,) in old.execute("SELECT term FROM terms ORDER BY rank")]
+    before = {path: path.read_bytes() for path in folder.rglob("*.*")}
+    for path in folder, folder / "corpus", *before:
+        path.chmod(0o555)
+    polyseme.load(folder).save(tmp_path / "new")
+    assert {path: path.read_bytes() for path in folder.rglob("*.*")} == before
+    model = polyseme.load(tmp_path / "new")
+    assert (model.info()["format"], model.corpus.size, model.terms()) == (
+        storage.FORMAT,
+        292,
+        terms,
+    )
+    found = {(u.text, u.line) for word in ("like", "pitch") for u in model.usages(word)}
+    assert found == set(sentences)
+
+
+def test_a_large_corpus_of_format_1_is_converted_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(migration, "_WORTH_CACHING", 0)
+    (tmp_path / "no folder").touch()
+    monkeypatch.setenv("POLYSEME_CACHE", str(tmp_path / "no folder"))
+    terms = load("corpus").terms()
+    monkeypatch.setenv("POLYSEME_CACHE", str(tmp_path))
+    load("corpus")
+    (kept,) = tmp_path.glob("corpora/*")
+    kept.write_bytes(b"damaged")
+    load("corpus")
+    monkeypatch.setattr(migration, "_converted", None)
+    assert load("corpus").terms() == terms
 
 
 @pytest.mark.parametrize(
@@ -104,7 +142,7 @@ def json_layout(data):
 @pytest.mark.parametrize("kind", MAKER["KINDS"])
 def test_the_layout_changes_only_with_the_format(kind, tmp_path):
     MAKER["make"](kind, tmp_path / kind, epochs=1)
-    kept = FIXTURES / f"format-{storage.FORMAT}" / kind
+    kept = max(FIXTURES.glob(f"format-*/{kind}"))
     assert layout(tmp_path / kind) == layout(kept), "see tests/fixtures/models/make.py"
 
 

@@ -40,6 +40,6 @@ def usages(
         if format == "jsonl":
             print(json.dumps(asdict(usage), ensure_ascii=False))
         else:
-            place = f"{usage.file}:{usage.line}" + (f"  {usage.heading}" if usage.heading else "")
+            place = f"{usage.file}:{usage.line}" + (f" [{usage.heading}]" if usage.heading else "")
             print(f"{printable(place)}\n    {printable(usage.text)}")
     return 0

@@ -16,6 +16,7 @@ from polyseme.entries import Usage
 MAX_USAGES = 24
 _LEADING, _MAX_DEFINITIONS = 3, 6
 _MARKED = frozenset({"marked_definition", "marked_emphasis", "marked_code", "quoted"})
+_MAX_SKIPPED = 500
 _QUOTA = 40
 """How many sentences each way of finding candidates may give."""
 
@@ -124,6 +125,8 @@ class Concordance:
                 continue
             if hit.history or hit.foreign:
                 logs.append(hit)
+                if len(logs) > _MAX_SKIPPED:
+                    break
                 continue
             yield hit
             if not (left := left - 1):

@@ -9,7 +9,7 @@ from typing import Self
 
 from polyseme.corpus.concordance import Concordance, Passage
 from polyseme.corpus.headwords import Term
-from polyseme.corpus.index import FILE, Index
+from polyseme.corpus.index import FILE, Index, connect
 from polyseme.corpus.languages import language_of
 from polyseme.corpus.migration import is_format_1, migrated
 from polyseme.corpus.termbase import Termbase
@@ -37,29 +37,19 @@ class Corpus:
     def load(cls, folder: str | os.PathLike[str]) -> Self:
         path = Path(folder, FILE)
         try:
-            address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
-            database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            database = connect(path)
         except sqlite3.Error as error:
             raise ModelError(f"cannot open {path}; copy or build the model again") from error
         try:
-            database.execute("PRAGMA trusted_schema = OFF")
             if not is_format_1(database):
                 return cls(Index(database, str(path)))
             with closing(database):
-                return cls(migrated(database))
+                return cls(migrated(database, path))
         except sqlite3.Error as error:
             raise ModelError(f"{path} is damaged ({error}); copy or build it again") from error
 
     def save(self, folder: str | os.PathLike[str]) -> None:
-        partial = Path(folder, f"{FILE}.partial")
-        try:
-            partial.parent.mkdir(parents=True, exist_ok=True)
-            partial.unlink(missing_ok=True)
-            with self._index.lock, closing(sqlite3.connect(partial)) as copy:
-                self._index.database.backup(copy)
-            partial.replace(partial.with_name(FILE))
-        except (OSError, sqlite3.Error) as error:
-            raise ModelError(f"cannot write {Path(folder, FILE)}: {error}") from error
+        self._index.save(Path(folder, FILE))
 
     def term(self, word: str) -> Term | None:
         """The term that a word or phrase is a form of, or None if the documents never use it."""

@@ -3,14 +3,16 @@
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import batched
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from polyseme.corpus.blocks import Mark, MarkKind
 from polyseme.corpus.languages import language_of
-from polyseme.corpus.matching import Forms
 from polyseme.corpus.sentences import Sentence
 from polyseme.errors import ModelError
+from polyseme.files.scratch import scratch_folder
 
 FILE = "corpus.sqlite"
 LEAD = 7
@@ -77,7 +79,7 @@ class Index:
 
     def __init__(self, database: sqlite3.Connection, name: str = "the corpus index") -> None:
         self.database, self._name = database, name
-        self.lock = threading.Lock()  # any thread may ask, and there is one connection
+        self._lock = threading.Lock()  # any thread may ask, and there is one connection
         self.language, self.title = self.only_row("SELECT language, title FROM corpus")
         self._native = (None, language_of(self.language).tag)
 
@@ -110,10 +112,15 @@ class Index:
                 place = section, headings, file, foreign, bool(history), offset
                 yield Hit(number, _sentence(*own), *place)
 
-    def count(self, forms: Forms) -> int:
-        """How often a term occurs in the sentences and headings."""
-        hits = self.hits(self.search(any_of("text", forms.spellings)))
-        return sum(len(forms.pattern.findall(hit.sentence.text)) for hit in hits)
+    def save(self, path: Path) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with scratch_folder(path.parent) as scratch:
+                with self._lock, closing(sqlite3.connect(scratch / FILE)) as copy:
+                    self.database.backup(copy)
+                (scratch / FILE).replace(path)
+        except (OSError, sqlite3.Error) as error:
+            raise ModelError(f"cannot write {path}: {error}") from error
 
     def only_row(self, query: str) -> Any:
         if len(rows := self.rows(query)) != 1:
@@ -125,12 +132,20 @@ class Index:
 
     def rows(self, query: str, *values: object) -> list[Any]:
         try:
-            with self.lock:
+            with self._lock:
                 return self.database.execute(query, values).fetchall()
         except sqlite3.Error as error:
             raise ModelError(
                 f"{self._name} is damaged ({error}); copy or build it again"
             ) from error
+
+
+def connect(path: Path) -> sqlite3.Connection:
+    """Open a file only to read it, which leaves its folder as it is."""
+    address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+    database = sqlite3.connect(address, uri=True, check_same_thread=False)
+    database.execute("PRAGMA trusted_schema = OFF")
+    return database
 
 
 def any_of(column: str, phrases: Sequence[str], opening: bool = False) -> str:
