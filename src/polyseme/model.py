@@ -153,18 +153,19 @@ class Model:
 
     def terms(self, limit: int = 200) -> list[str]:
         """The words worth defining: those most particular to the model's corpus."""
-        return self._documents().terms(limit)
+        return self.documents().terms(limit)
 
     def usages(self, word: str, limit: int | None = None) -> list[Usage]:
         """The concordance: every passage of the corpus with a term, the most defining first."""
-        corpus = self._documents()
+        corpus = self.documents()
         if limit is not None and limit < 1:
             raise InputError(f"the limit is {limit} passages; pass 1 or more")
         if corpus.term(word) is None:
             raise UnknownTermError(word, corpus.suggestions(word))
         return corpus.concordance(word, limit)
 
-    def _documents(self) -> Corpus:
+    def documents(self) -> Corpus:
+        """The corpus, for what cannot be done without one."""
         if self.corpus is None:
             raise InputError(
                 "this model has no corpus; make one with: polyseme build --corpus PATH"

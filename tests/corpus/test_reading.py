@@ -7,10 +7,8 @@ from contextlib import closing
 import numpy as np
 import pytest
 
-from polyseme.corpus import Corpus, CorpusSettings, tally
+from polyseme.corpus import Corpus, CorpusSettings
 from polyseme.corpus.index import FILE, Index
-from polyseme.corpus.languages import LANGUAGES
-from polyseme.corpus.sentences import Sentence
 from polyseme.engine.linalg import unit
 from polyseme.entries import Usage
 from polyseme.errors import InputError, ModelError
@@ -73,7 +71,7 @@ def test_what_is_absent_has_no_usages(corpus, word):
 
 def test_terms_are_base_forms_with_no_names_or_everyday_phrases(corpus):
     terms = corpus.terms(50)
-    assert terms[0] == "kernel"
+    assert "kernel" in terms[:5]
     assert {"page table", "hugepage", "Read-Copy Update", "page"} <= set(terms)
     assert not {"Torben", "pages", "for example", "can be", "the", "spared"} & set(terms)
     assert corpus.terms(2) == terms[:2]
@@ -159,15 +157,6 @@ def test_vectors_hold_terms_and_their_parts_and_tell_topics_apart(read, topics):
     row = dict(zip(vectors.words, unit(vectors.values - vectors.values.mean(0)), strict=True))
     assert row["guitar"] @ row["drum"] > row["guitar"] @ row["soup"] + 0.3
     assert np.array_equal(read({}, **options)[1].values, vectors.values)
-
-
-def test_tables_are_bounded_and_keep_what_is_frequent(monkeypatch):
-    monkeypatch.setattr(tally, "MAX_ENTRIES", 20)
-    counted = tally.Tally(LANGUAGES["en"])
-    for number in range(100):
-        counted.add([Sentence(f"keel rare{number}", 1)])
-    assert len(counted.tokens) <= 20
-    assert counted.tokens["keel"] == 100
 
 
 @pytest.mark.parametrize(

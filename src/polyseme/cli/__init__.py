@@ -31,7 +31,7 @@ for _order, (_name, _module, _summary) in enumerate(
     [
         ("define", "words", "Write a definition for each sense of some words."),
         ("senses", "words", "Show the atoms of some words, with their near words."),
-        ("terms", "words", "List the words most particular to a corpus."),
+        ("terms", "terms", "List the terms of a corpus that are worth defining."),
         ("usages", "usages", "Show the passages that use a term, the most defining first."),
         ("gaps", "words", "List the senses that a dictionary lacks."),
         ("info", "models", "Say what a model holds."),

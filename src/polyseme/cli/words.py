@@ -1,4 +1,4 @@
-"""The commands that look at words: `define`, `senses`, `terms` and `gaps`."""
+"""The commands that look at words: `define`, `senses` and `gaps`."""
 
 import json
 import sys
@@ -141,20 +141,6 @@ def senses(
             for usage in sense.usages:
                 print(f"    {usage}")
     return report(missing)
-
-
-def terms(*, model: Path | None = None, limit: int = 200) -> None:
-    """List the words most particular to a model's corpus, one a line, for `define --input`.
-
-    Parameters
-    ----------
-    model
-        A folder that `build --corpus` wrote.
-    limit
-        How many terms to list.
-    """
-    for term in polyseme.load(model).terms(limit):
-        print(term)
 
 
 def gaps(

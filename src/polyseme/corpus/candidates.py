@@ -1,156 +1,197 @@
-"""The second pass over a corpus: every noun phrase, and the signs that it is a term."""
+"""Counting every noun phrase of a corpus, and the signs around it that it is a term."""
 
 import re
-from collections import Counter, defaultdict
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
 
-from polyseme.corpus.cues import cues_of, plain
-from polyseme.corpus.lexicon import DETERMINER, MARK, NUMBER, OTHER, Lexicon
-from polyseme.corpus.sentences import Sentence
-from polyseme.corpus.tally import free_capitals, prune
-from polyseme.corpus.tokens import QUOTE, spelled, split_tokens
+import numpy as np
+from numpy.typing import NDArray
 
-LABEL = -1
-"""The level of heading that stands for the term of a definition list or a table's row."""
-_MAX_TOKENS = 6
+from polyseme.corpus.cues import cue_phrases
+from polyseme.corpus.encoding import MAX_ENTRIES, Batch, EncodedText
+from polyseme.corpus.keys import Hashes, Keys
+from polyseme.corpus.lexicon import CONTENT, DETERMINER, MARK, TAGS, VERB_CUE, Lexicon
+from polyseme.corpus.tokens import QUOTE, split_tokens
+from polyseme.entries import Floats, Ints
+
+MAX_TOKENS = 6
+COUNTS = (
+    "count",
+    "whole",  # about how often it was a whole phrase, and no piece of one
+    "files",
+    "stretches",
+    "indefinite",  # after `a`
+    "determined",  # after any determiner
+    "quoted",
+    "named",  # after `is called`
+    "defined",  # before `is a`
+    "in heading",
+)
 # These read the tags of lexicon.py.
-_CHUNK = re.compile(r"v|[nagi](?:(?:pd?|s)?[nagi]){0,11}9?")
-_HEAD_LAST = re.compile(r"[vagi]|n9|(?:ns)?[nagi]{0,3}[ni]|[nagi]?[ni]p[nagi]?[ni]")
-_HEAD_FIRST = re.compile(r"[vg]|n9|n[ng]{0,2}(?:pd?n[ng]{0,2}){0,2}")
-_DEFINING = frozenset({"is_a", "is_the", "is_kind", "are", "means"})
-_NAMING = frozenset({"called", "named", "called_after"})
-_OPENS = {"c": 0.1, "n": 0.15, "a": 0.5, "g": 0.5, "i": 0.5, "p": 0.8}
-_CLOSES = {"d": 0.1, "n": 0.1, "a": 0.3, "g": 0.6, "i": 0.5, "p": 0.8}
+_HEAD_LAST = re.compile(r"[vagi]|n9|(?:ns)?[nuagi]{0,3}[nui]|[nuagi]?[nui]p[nuagi]?[nui]")
+_HEAD_FIRST = re.compile(r"[vg]|n9|[nu][nug]{0,2}(?:pd?[nu][nug]{0,2}){0,2}")
+_OPENS = {
+    "c": 0.1,
+    "n": 0.15,
+    "a": 0.5,
+    "g": 0.5,
+    "i": 0.5,
+    "p": 0.8,
+    "u": 0.8,
+    "s": 0.5,
+    "x": 0.09,
+}
+_CLOSES = {"d": 0.1, "n": 0.1, "a": 0.3, "g": 0.6, "i": 0.5, "p": 0.8, "u": 0.8, "x": 0.09}
 """The chance that a phrase begins after a word of each tag, and ends before one. Otherwise 1."""
+_HISTORY = 0.2
+"""What a use in a change log counts for."""
+_MIX = np.random.default_rng(0).integers(1 << 63, size=MAX_TOKENS, dtype=np.uint64) | 1
+
+type Mask = NDArray[np.bool_]
 
 
-@lru_cache(maxsize=1 << 14)
-def _spans(tags: str, head_first: bool) -> list[tuple[int, int, float]]:
-    """The phrases in a chunk's tags, which come with one more on each side.
+class Spellings(NamedTuple):
+    """Each array is [spelling, ...]."""
 
-    Each has its start and end in the chunk, and the chance that it is whole.
-    """
-    shape, last = _HEAD_FIRST if head_first else _HEAD_LAST, len(tags) - 1
-    found = []
-    for start in range(1, last):
-        after_verb = start == 2 and tags[0] == "c"
-        opens = 0.8 if after_verb else _OPENS.get(tags[start - 1], 1)
-        for end in range(start + 1, min(start + _MAX_TOKENS, last) + 1):
-            if shape.fullmatch(tags, start, end):
-                before_verb = end == last - 1 and tags[last] == DETERMINER
-                closes = 0.8 if before_verb else _CLOSES.get(tags[end], 1)
-                found.append((start - 1, end - 1, opens * closes))
-    return found
+    tokens: Ints
+    """Ids, then zeros up to `MAX_TOKENS`."""
+    keys: Hashes
+    counts: Floats
+    """One for each of `COUNTS`. The spellings of a key add up to that key's counts."""
 
 
-class Candidates:
-    """Every table but `spellings` is by a term's key, and holds only those in `spellings`."""
+def count_phrases(text: EncodedText, lexicon: Lexicon, keys: Keys) -> Spellings:
+    """The noun phrases of a text, with the spellings of each key together, the commonest first."""
+    finder = _Finder(lexicon, keys)
+    table = Spellings(
+        np.zeros((0, MAX_TOKENS), np.int32),
+        np.zeros(0, np.uint64),
+        np.zeros((0, len(COUNTS)), np.float32),
+    )
+    pending = [table]
+    for batch in text.batches():
+        pending.append(_merged([finder.phrases(batch)]))
+        if sum(len(part.keys) for part in pending) > MAX_ENTRIES:
+            table = _merged(pending)
+            pending = [
+                _taken(table, np.argsort(-table.counts[:, 0], kind="stable")[: MAX_ENTRIES // 2])
+            ]
+    table = _merged(pending)
+    return _taken(table, np.lexsort((-table.counts[:, 0], table.keys)))
 
-    def __init__(self, lexicon: Lexicon, abbreviations: Counter[tuple[str, str]]) -> None:
-        self._lexicon = lexicon
-        self._cues = cues_of(lexicon.language.tag)
-        self.spellings: Counter[tuple[str, str]] = Counter()
-        """How often each key had each spelling."""
-        self.whole: defaultdict[str, float] = defaultdict(float)
-        """About how often it was a whole phrase, not a piece of one."""
-        self.files: Counter[str] = Counter()
-        self.stretches: Counter[str] = Counter()
-        self.signs: Counter[tuple[str, str]] = Counter()
-        """How often each key had each sign of a term: a kind of mark, `heading`, `defined`..."""
-        self.long_forms: dict[str, str] = {}
-        """The key of what each abbreviation's own key stands for."""
-        self._spelled_out: dict[tuple[str, str], int] = {}
-        for (short, long), count in abbreviations.most_common():
-            tokens = split_tokens(long)
-            if long[1:].islower():  # it may have opened its sentence
-                tokens[0] = lexicon.respelled(tokens[0])
-            key, long_key = self.own_key(split_tokens(short)), self.key(tokens)
-            if key not in self.long_forms and lexicon.tag(tokens[0]) not in "dpcm":
-                self.long_forms[key] = long_key
-                self.signs[long_key, "abbreviated"] += count
-                self._spelled_out[long_key, spelled(tokens)] = count
-        self._file, self._in_file = "", set[str]()
 
-    def key(self, tokens: list[str]) -> str:
-        """A phrase's key, which for an abbreviation is its long form's."""
-        key = self.own_key(tokens)
-        return self.long_forms.get(key, key)
+def _merged(parts: Sequence[Spellings]) -> Spellings:
+    tokens, keys, counts = map(np.concatenate, zip(*parts, strict=True))
+    _, first, places = np.unique(
+        tokens.astype(np.uint64) @ _MIX, return_index=True, return_inverse=True
+    )
+    sums = np.stack([np.bincount(places, column) for column in counts.T], axis=1, dtype=np.float32)
+    return Spellings(tokens[first], keys[first], sums)
 
-    def own_key(self, tokens: list[str]) -> str:
-        lexicon = self._lexicon
-        if len(tokens) == 1 and (folded := lexicon.fold(tokens[0])) in lexicon.acronyms:
-            return folded
-        return "".join(map(lexicon.key, tokens))
 
-    def add(self, file: str, sentences: list[Sentence]) -> None:
-        found: list[tuple[str, str]] = []
-        for sentence in sentences:
-            own = split_tokens(sentence.text)
-            free = free_capitals(sentence, own)
-            tokens = [".", *map(self._lexicon.respelled, own[:free]), *own[free:], "."]
-            found += self._phrases(tokens, self._cues.defined(sentence.text).lower())
-            if sentence.heading:
-                self._sign("label" if sentence.heading == LABEL else "heading", own)
-            for mark in sentence.marks:
-                self._sign(mark.kind, split_tokens(mark.text))
-        keys = {key for key, _ in found}
-        if file != self._file:
-            self._file, self._in_file = file, set()
-        self.spellings.update(found)
-        self.stretches.update(keys)
-        self.files.update(keys - self._in_file)
-        self._in_file |= keys
-        prune(self.signs)
-        if prune(self.spellings):
-            self._forget()
+def _taken(table: Spellings, rows: Ints) -> Spellings:
+    return Spellings(*(column[rows] for column in table))
 
-    def by_key(self) -> dict[str, Counter[str]]:
-        """The spellings of each key. A long form counts even if it is no plain noun phrase."""
-        grouped: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for (key, spelling), count in (self._spelled_out | self.spellings).items():
-            grouped[key][spelling] = count
-        return grouped
 
-    def _phrases(self, tokens: list[str], defined: str) -> list[tuple[str, str]]:
-        """The key and spelling of a sentence's phrases. It may define those in `defined`."""
-        tags = "".join(map(self._lexicon.tag, tokens))
-        head_first, found = self._lexicon.grammar.head_first, []
-        for chunk in _CHUNK.finditer(tags):
-            offset = chunk.start()
-            for start, end, whole in _spans(tags[offset - 1 : chunk.end() + 1], head_first):
-                words = tokens[offset + start : offset + end]
-                key, spelling = self.key(words), spelled(words)
-                found.append((key, spelling))
-                self.whole[key] += whole
-                if whole == 1 and tokens[offset - 1].lower() in self._lexicon.language.indefinite:
-                    self.signs[key, "indefinite"] += 1
-                if defined and whole > 0.5 and spelling.lower() in defined:
-                    self._read_cues(key, tokens[1 : offset + start], tokens[offset + end :])
+class _Finder:
+    def __init__(self, lexicon: Lexicon, keys: Keys) -> None:
+        self._lexicon, self._keys = lexicon, keys
+        self._shape = _HEAD_FIRST if lexicon.grammar.head_first else _HEAD_LAST
+        words: dict[str, int] = {}
+        self._word = np.array([words.setdefault(t.lower(), len(words)) for t in lexicon.tokens])
+        self._words, language = words, lexicon.language
+        self._called = cue_phrases(language.tag, "called", "the_term")
+        copulas = cue_phrases(language.tag, "is")
+        self._means = cue_phrases(language.tag, "means")
+        self._means += [f"{verb} {article}" for verb in copulas for article in language.articles]
+        self._last_file, self._in_last_file = -1, np.zeros(0, np.uint64)
+
+    def phrases(self, batch: Batch) -> Spellings:
+        """A row for each occurrence."""
+        ids = np.where(batch.free, self._lexicon.respelled[batch.ids], batch.ids)
+        tags, words = self._lexicon.tags[ids], self._word[ids]
+        start, end = map(np.concatenate, zip(*self._spans(tags), strict=True))
+        order = np.argsort(start, kind="stable")
+        start, end = start[order], end[order]
+        places = start[:, None] + np.arange(MAX_TOKENS)
+        tokens = ids[places] * (places < end[:, None])
+        keys = self._keys.hashes(tokens)
+
+        opens, closes = (np.array([t.get(tag, 1) for tag in TAGS]) for t in (_OPENS, _CLOSES))
+        opening, closing = opens[tags], closes[tags]
+        # A word after `must` or before `the` is a verb, which is no part of the phrase beside it.
+        opening = np.where(
+            np.roll(tags, 1) == TAGS.index(VERB_CUE), np.maximum(opening, 0.8), opening
+        )
+        determiner = tags == TAGS.index(DETERMINER)
+        closing = np.where(np.roll(determiner, -1), np.maximum(closing, 0.8), closing)
+        whole = opening[start - 1] * closing[end] * np.where(batch.history[start], _HISTORY, 1)
+
+        quote = words == self._words[QUOTE]
+        quoted = quote[start - 1] & quote[end]
+        before = start - 1 - quoted
+        indefinite = self._starts(words, self._lexicon.language.indefinite)[before]
+        determined = determiner[before]
+        before -= determined
+        named = self._starts(words[::-1], self._called, reversed)[::-1][before]
+        defined = (tags[before] == TAGS.index(MARK)) & self._starts(words, self._means)[
+            end + quoted
+        ]
+        signs = np.stack([indefinite, determined, quoted, named, defined, batch.heading[start]]) & (
+            whole > 0.5
+        )
+        firsts = self._first_in_file(keys, batch.file[start]), _first(keys, batch.stretch[start])
+        counts = np.stack([np.ones(len(keys)), whole, *firsts, *signs], axis=1, dtype=np.float32)
+        return Spellings(tokens, keys, counts)
+
+    def _spans(self, tags: Ints) -> Iterator[tuple[Ints, Ints]]:
+        """The start and end of each run of tags that has the shape of a noun phrase."""
+        starts = np.flatnonzero(np.isin(tags, [TAGS.index(tag) for tag in CONTENT]))
+        codes = np.zeros(len(starts), np.int64)
+        for size in range(1, MAX_TOKENS + 1):
+            codes = codes * 16 + tags[starts + size - 1] + 1
+            going = tags[starts + size - 1] != TAGS.index(MARK)
+            starts, codes = starts[going], codes[going]
+            shapes, places = np.unique(codes, return_inverse=True)
+            fits = np.array([_fits(self._shape, code) for code in shapes.tolist()], bool)[places]
+            yield starts[fits], starts[fits] + size
+
+    def _starts(
+        self,
+        words: Ints,
+        phrases: Iterable[str],
+        order: Callable[[list[str]], Iterable[str]] = iter,
+    ) -> Mask:
+        """[token]: whether one of the phrases starts here."""
+        found = np.zeros(len(words), bool)
+        for phrase in phrases:
+            first, *rest = (self._words.get(word, -1) for word in order(split_tokens(phrase)))
+            places = np.flatnonzero(words == first)
+            for offset, word in enumerate(rest, 1):
+                places = places[words[places + offset] == word]
+            found[places] = True
         return found
 
-    def _read_cues(self, key: str, before: list[str], after: list[str]) -> None:
-        if before[-1:] == after[:1] == [QUOTE]:
-            self.signs[key, "quoted"] += 1
-        start, rest = (spelled([t for t in part if t != QUOTE]) for part in ([*before, ""], after))
-        cues = self._cues.around(plain(start.replace(" ,", ",")), plain(f" {rest}"))
-        if cues & _NAMING:
-            self.signs[key, "named"] += 1
-        elif "subject" in cues and cues & _DEFINING:
-            self.signs[key, "defined"] += 1
+    def _first_in_file(self, keys: Hashes, files: Ints) -> Mask:
+        """Like `_first`, for files, one of which may have begun in an earlier batch."""
+        continued = files == self._last_file
+        first = _first(keys, files) & ~(continued & np.isin(keys, self._in_last_file))
+        if len(files):
+            earlier = self._in_last_file[: MAX_ENTRIES * bool(continued[-1])]
+            self._last_file = files[-1]
+            self._in_last_file = np.append(earlier, keys[first & (files == files[-1])])
+        return first
 
-    def _sign(self, sign: str, tokens: list[str]) -> None:
-        """Note a sign for some words, less any numbering, article or punctuation around them."""
-        tags = "".join(map(self._lexicon.tag, tokens))
-        start = len(tags) - len(tags.lstrip(MARK + NUMBER + DETERMINER + OTHER))
-        if words := tokens[start : len(tags.rstrip(MARK))]:
-            self.signs[self.key(words), sign] += 1
-        if sign == "heading":
-            for chunk in _CHUNK.finditer(tags):
-                self.signs[self.key(tokens[chunk.start() : chunk.end()]), "in heading"] += 1
 
-    def _forget(self) -> None:
-        kept = {key for key, _ in self.spellings}
-        for table in (self.whole, self.files, self.stretches):
-            for key in table.keys() - kept:
-                del table[key]
-        self._in_file &= kept
+def _first(keys: Hashes, groups: Ints) -> Mask:
+    """Whether each key occurs for the first time in its group."""
+    first = np.zeros(len(keys), bool)
+    first[np.unique(keys + groups.astype(np.uint64) * _MIX[0], return_index=True)[1]] = True
+    return first
+
+
+@cache
+def _fits(shape: re.Pattern[str], code: int) -> bool:
+    """`code` has a hexadecimal digit for each tag, from 1."""
+    return bool(shape.fullmatch("".join(TAGS[int(digit, 16) - 1] for digit in f"{code:x}")))

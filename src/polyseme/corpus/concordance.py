@@ -60,6 +60,12 @@ class Concordance:
     def sample(self, size: int) -> list[Passage]:
         return self._passages(self._rank(self._fair(self._ids, size)))
 
+    def example(self) -> Usage | None:
+        """The best sentence that can be found with no neural network, or else a heading."""
+        if self._ranked:
+            return _passage(self._ranked[0]).usage
+        return next(iter(self.every(1)), None)
+
     def every(self, limit: int | None) -> list[Usage]:
         """The candidates in their order, then the rest in that of the text, then change logs."""
         ranked = [(item.hit, _passage(item).usage) for item in self._reranked]

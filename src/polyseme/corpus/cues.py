@@ -8,6 +8,7 @@ from pathlib import Path
 
 from polyseme.corpus.languages import language_of
 
+_TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _NEVER = "(?!)"
 _REACH = 60
 """Characters before a term that a pattern can see, unless it is to open the sentence."""
@@ -24,6 +25,12 @@ def plain(text: str) -> str:
     return text if text.isascii() and "'" not in text else _OTHER_QUOTES.sub("", text)
 
 
+def cue_phrases(tag: str, *names: str) -> list[str]:
+    """The phrases of some of a language's lists in cues.toml."""
+    lists = (_TABLES.get(tag, {}).get(name, "").split(",") for name in names)
+    return [phrase for listed in lists for phrase in map(str.strip, listed) if phrase]
+
+
 @cache
 def cues_of(tag: str) -> Cues:
     return Cues(tag)
@@ -34,11 +41,9 @@ class Cues:
 
     def __init__(self, tag: str) -> None:
         self.language = language = language_of(tag)
-        tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-        table = tables.get(language.tag, {})
 
         def cue(*names: str) -> str:
-            return _either(p.strip() for name in names for p in table.get(name, "").split(","))
+            return _either(cue_phrases(language.tag, *names))
 
         a, the, be = _either(language.indefinite), _either(language.definite), cue("is")
         article, adverb = f"(?:{a}|{the})", r"(?:(?:\w+(?:ly|ment|mente)|just|also|often|either) )?"

@@ -87,6 +87,11 @@ class Corpus:
         found = self._concordance(word)
         return found.every(limit) if found else []
 
+    def example(self, word: str) -> Usage | None:
+        """One telling sentence with a term."""
+        found = self._concordance(word)
+        return found.example() if found else None
+
     def usages(self, word: str) -> list[Usage]:
         """Short clean sentences with a term: those that say what it is, then a fair sample."""
         found = self._concordance(word)

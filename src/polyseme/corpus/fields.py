@@ -98,6 +98,7 @@ winemaking: wine grape vineyard vintage tannin
 woodworking: wood chisel lumber joinery plywood
 zoology: animal mammal bird insect predator
 """
+_CUES = dict(line.split(": ") for line in _FIELDS.strip().splitlines())
 
 
 def infer_field(terms: Sequence[str], english: Space) -> str:
@@ -105,11 +106,22 @@ def infer_field(terms: Sequence[str], english: Space) -> str:
     words = _vectors([word for term in terms[:_TERMS] for word in term.split()], english)
     if not len(words):
         return UNKNOWN
-    fields = dict(line.split(": ") for line in _FIELDS.strip().splitlines())
-    centres = np.stack([_vectors(cues.split(), english).sum(0) for cues in fields.values()])
-    # Squares let a few telling words outweigh many that are vaguely near to every field.
-    votes = np.maximum(words @ unit(centres).T, 0) ** 2  # [word, field]
-    return list(fields)[int(votes.sum(0).argmax())] if votes.any() else UNKNOWN
+    votes = field_votes(words, field_centres(english))
+    return list(_CUES)[int(votes.argmax())] if votes.any() else UNKNOWN
+
+
+def field_votes(words: Floats, centres: Floats) -> Floats:
+    """[field]. Squares let a few telling words outweigh many that are vaguely near every field."""
+    return (np.maximum(words @ centres.T, 0) ** 2).sum(0)
+
+
+def field_centres(english: Space) -> Floats:
+    """[field, dimension], of length 1."""
+    return unit(np.stack([centre(cues.split(), english) for cues in _CUES.values()]))
+
+
+def centre(words: list[str], english: Space) -> Floats:
+    return _vectors(words, english).sum(0)
 
 
 def _vectors(words: list[str], english: Space) -> Floats:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable
 from polyseme.corpus.grammar import grammar_of, swap_endings
 from polyseme.corpus.languages import LANGUAGES, Language
 
+MAX_ACRONYM = 4
+"""Letters. A longer word in capitals may be just a word in capitals."""
 _NO_UMLAUTS = str.maketrans("äöü", "aou")
 _ORDINARY = 3e-6
 """Any reader knows a word that is this frequent."""

@@ -15,6 +15,8 @@ class Grammar:
     capital_nouns: bool = False
     determiners: str = ""
     """Besides the articles."""
+    prepositions: str = ""
+    """Those that a verb seldom follows."""
     links: str = ""
     """The words that join nouns into one term: `angle of attack`."""
     verb_cues: str = ""
@@ -26,6 +28,8 @@ class Grammar:
     participles: str = ""
     adverbs: str = ""
     """The endings of these two."""
+    in_english: str = ""
+    """Endings without their accents, and after a colon those of English words like them."""
     plain: str = ""
     """Words of any prose, besides the function words, which are no part of a term."""
 
@@ -33,6 +37,7 @@ class Grammar:
 _GRAMMARS = {
     "en": Grammar(
         determiners="its their your our his her each every any another this these those",
+        prepositions="of in for with on by from at against between",
         links="of",
         verb_cues="to can cannot could may might must shall should will would not don't doesn't "
         "please i we you he she it they which who also",
@@ -57,10 +62,12 @@ _GRAMMARS = {
     "fr": Grammar(
         head_first=True,
         determiners="du au aux ce cet cette ces son sa ses leur leurs votre vos notre nos chaque",
-        links="de d' du des à au aux en",
+        prepositions="par dans sur avec",
+        links="de d' du des à au aux en contre",
         verb_cues="je j' tu il elle on nous vous ils elles se s' ne n' qui peut doit peuvent faut",
         plurals="s: x: aux:al aux:ail",
         infinitives="er:ez er:ait ir:issez ir:ez re:ez ir:ait ndre:gnez ire:isez ire:ivez",
+        in_english="ique:ic teur:tor eur:er ite:ity aire:ary ie:y elle:al el:al if:ive eux:ous",
         participles="é ée és ées",
         adverbs="amment emment iquement llement ivement ément alement blement sement tement",
         plain="""
@@ -76,6 +83,7 @@ _GRAMMARS = {
         links="de del a",
         verb_cues="se no yo él ella nos le les puede pueden debe deben",
         plurals="s: es: ces:z ones:ón enes:én",
+        in_english="cion:tion idad:ity ico:ic ica:ic dor:tor ario:ary ia:y",
         infinitives="ar:amos er:emos ir:imos",
         participles="ado ada ados adas ido ida idos idas",
         adverbs="mente",
@@ -87,6 +95,7 @@ _GRAMMARS = {
         links="di d' del dello della dei degli delle dell' a da",
         verb_cues="si non io lui lei ci può possono deve devono",
         plurals="i:o i:e i:a i:io e:a chi:co ghi:go che:ca ghe:ga",
+        in_english="zione:tion ita:ity ico:ic ica:ic tore:tor ario:ary ia:y",
         infinitives="are:iamo ere:iamo ire:iamo are:ava",
         participles="ato ata ati ate ito ita iti ite uto uta uti ute",
         adverbs="mente",
@@ -98,6 +107,7 @@ _GRAMMARS = {
         links="de do da dos das",
         verb_cues="se não eu ele ela você lhe pode podem deve devem",
         plurals="s: es: ões:ão ães:ão ais:al eis:el éis:el óis:ol ns:m",
+        in_english="cao:tion idade:ity ico:ic ica:ic dor:tor ario:ary ia:y",
         infinitives="ar:amos er:emos ir:imos",
         participles="ado ada ados adas ido ida idos idas",
         adverbs="mente",
@@ -108,6 +118,7 @@ _GRAMMARS = {
         determiners="im am zum zur vom beim dieser diese dieses diesem diesen jeder jede jedes",
         verb_cues="zu ich er wir man",
         plurals="e: en: n: s: er: es: em: ern:",
+        in_english="itat:ity isch:ic ie:y",
         infinitives="en:st en:est n:st",
         adverbs="weise",
         plain="andere anderen folgende folgenden erste ersten zwei drei beispiel neue neuen",
@@ -116,6 +127,7 @@ _GRAMMARS = {
         determiners="deze dit elke elk uw hun",
         verb_cues="te ik je u hij we wij men",
         plurals="en: n: s: e: eren: heden:heid",
+        in_english="iteit:ity tie:tion isch:ic ie:y",
         infinitives="en:t en:end en:ende",
         plain="andere volgende eerste twee drie voorbeeld nieuwe",
     ),

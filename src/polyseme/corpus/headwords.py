@@ -51,7 +51,9 @@ def make_term(
             return counts[spelling] / _LONG_FORM_BONUS * _SINGULAR_BONUS ** (spelling[-1] != "s")
         return counts[spelling] * _SINGULAR_BONUS ** _is_singular(spelling, singular, grammar)
 
-    headword, *others = sorted(counts, key=weight, reverse=True) if len(counts) > 1 else counts
+    headword, *others = (
+        sorted(counts, key=lambda s: (-weight(s), s.count("-"))) if len(counts) > 1 else counts
+    )
     abbreviations = tuple(
         s for s in others if s in short and s.removesuffix("s") not in {*short} - {s}
     )

@@ -4,23 +4,36 @@ A tagger would judge every occurrence, and take longer than all the rest of a bu
 """
 
 from collections import Counter
-from functools import lru_cache
+from functools import cache
+
+import numpy as np
 
 from polyseme.atoms.parts_of_speech import pos_name
 from polyseme.atoms.space import Space
-from polyseme.corpus.forms import find_singulars, frequency, is_known, is_ordinary, term_key
+from polyseme.corpus.encoding import END
+from polyseme.corpus.forms import (
+    MAX_ACRONYM,
+    find_singulars,
+    frequency,
+    is_known,
+    is_ordinary,
+    term_key,
+)
 from polyseme.corpus.grammar import grammar_of, swap_endings
 from polyseme.corpus.languages import Language
-from polyseme.corpus.tally import MAX_ENTRIES, Tally
+from polyseme.corpus.tally import Tally
 from polyseme.corpus.tokens import MARKS, POSSESSIVE
 
 # A tag is one letter, so that a regular expression can read a sentence's tags.
-NOUN, ADJECTIVE, PARTICIPLE, GERUND, VERB, NUMBER = "nagiv9"
-DETERMINER, LINK, VERB_CUE, OWNER, OTHER, MARK = "dpcsfm"
+NOUN, ADJECTIVE, PARTICIPLE, GERUND, VERB, NOUN_OR_VERB, NUMBER = "nagivu9"
+DETERMINER, LINK, VERB_CUE, OWNER, OTHER, MARK, SLASH = "dpcsfmx"
+CONTENT, TAGS = "nagivu", "nagivu9dpcsfmx"
 
 
 class Lexicon:
-    def __init__(self, tally: Tally, language: Language, english: Space | None) -> None:
+    def __init__(
+        self, tokens: list[str], tally: Tally, language: Language, english: Space | None
+    ) -> None:
         self.language, self.grammar = language, grammar_of(language)
         self._english = english if language.tag == "en" else None
         self._closed = (
@@ -28,16 +41,17 @@ class Lexicon:
             | dict.fromkeys(self.grammar.verb_cues.split(), VERB_CUE)
             | dict.fromkeys((*language.articles, *self.grammar.determiners.split()), DETERMINER)
             | dict.fromkeys(self.grammar.links.split(), LINK)
-            | dict.fromkeys(MARKS, MARK)
-            | {POSSESSIVE: OWNER}
+            | dict.fromkeys((*MARKS, END), MARK)
+            | {POSSESSIVE: OWNER, "/": SLASH}
         )
-        self._written = tally.tokens - tally.free
+        self.tally, self._written = tally, tally.written
         self.acronyms = {token for token in tally.tokens if self._is_acronym(token, tally)}
         """Those that in lower case are another word: `US`, `AIDS`, `HEAD`."""
         self.counts, self._as_noun, self._as_head, self._as_verb = (
             self._folded(table)
             for table in (tally.tokens, tally.as_noun, tally.as_head, tally.as_verb)
         )
+        self._as_object = self._folded(tally.as_object)
         self.size = sum(n for word, n in self.counts.items() if word not in MARKS)
         """Words of prose."""
         self._usual = {self.fold(token): token for token, _ in self._written.most_common()[::-1]}
@@ -50,9 +64,14 @@ class Lexicon:
             for plural, singular in find_singulars(parts, language).items()
             if plural.islower() and not self._is_name_in_plural(plural, singular)
         }
-        remember = lru_cache(MAX_ENTRIES)
-        self.tag, self.key = remember(self._tag), remember(self._key)
-        self.respelled = remember(self._respelled)
+        self.tag, self.key = cache(self._tag), cache(self._key)
+        ids = {token: place for place, token in enumerate(tokens)}
+        self.respelled = np.array(
+            [ids.setdefault(self.in_running_text(t), len(ids)) for t in tokens], np.int32
+        )
+        """[token]: the id of its `in_running_text`."""
+        self.tokens = list(ids)
+        self.tags = np.array([TAGS.index(self.tag(token)) for token in ids], np.int8)
 
     def fold(self, token: str) -> str:
         """A token in lower case, unless that is another word."""
@@ -77,7 +96,7 @@ class Lexicon:
     def _key(self, token: str) -> str:
         return term_key([token], self.singular)
 
-    def _respelled(self, token: str) -> str:
+    def in_running_text(self, token: str) -> str:
         """A token that opens a sentence or is in a heading, as running text would have it."""
         if not (token.istitle() or token.isupper() or token[1:].islower()):
             return token
@@ -94,8 +113,11 @@ class Lexicon:
             return False
         if token.lower() in self._closed:  # `the WHO`, but not `must NOT`
             return 5 * tally.as_noun[token] >= tally.tokens[token]
-        rarely_shouted = 50 * self._written[token] >= tally.tokens[token.lower()]
-        return rarely_shouted and is_ordinary(token.lower(), self.language)
+        # A longer word in capitals is mostly just that word, in a title or for stress.
+        often = (10 if len(token) <= MAX_ACRONYM else 1) * self._written[token] >= tally.tokens[
+            token.lower()
+        ]
+        return often and is_ordinary(token.lower(), self.language)
 
     def _is_name_in_plural(self, plural: str, singular: str) -> bool:
         """`Windows` is not the plural of `window`."""
@@ -129,9 +151,12 @@ class Lexicon:
         if "-" in word and guess in (OTHER, VERB):
             guess = NOUN if self.grammar.head_first else ADJECTIVE
         nouns, verbs = self._as_noun[word], self._as_verb[word]
-        if guess in (NOUN, VERB):  # the dictionary's view counts as two occurrences
-            prior = 1.6 if guess == NOUN else 0.2
-            return NOUN if nouns + prior > 0.2 * (nouns + verbs + 2) else VERB
+        if guess == VERB or (guess == NOUN and self.language.tag == "en"):
+            # The dictionary's view counts as two occurrences.
+            prior, seen = 1.8 if guess == NOUN else 0.3, nouns + self._as_object[word]
+            unclear = 0.1 * self.counts[word] * (guess == VERB)
+            share = (seen + prior) / (seen + verbs + unclear + 2)
+            return NOUN if share > 0.4 else NOUN_OR_VERB if share > 0.1 else VERB
         heads = nouns if self.grammar.head_first else self._as_head[word]
         if guess in (ADJECTIVE, PARTICIPLE) and heads > 0.2 * nouns + 0.1 * self.counts[word]:
             return NOUN
@@ -145,8 +170,12 @@ class Lexicon:
         lemma = self.language.lemma(word)
         pos = self._listed_pos(word)
         adverb = word.endswith(tuple(grammar.adverbs.split())) and not self._as_noun[word]
-        if pos == "adverb" or (adverb and pos is None):
-            return OTHER
+        if pos == "adverb" or (adverb and pos is None):  # but `the offshore farm`
+            return (
+                ADJECTIVE
+                if pos and word[-2:] != "ly" and 5 * self._as_noun[word] > self.counts[word]
+                else OTHER
+            )
         if pos == "adjective":
             return ADJECTIVE
         if self.language.tag == "en":
@@ -155,8 +184,11 @@ class Lexicon:
                 return GERUND
             if pos != "noun" and (word.endswith("ed") or (inflected and pos and word[-1] != "s")):
                 return PARTICIPLE
+        participle = word.endswith(tuple(grammar.participles.split()))
+        if participle and lemma:  # the lemma of `vérifiés` is `vérifié`
+            lemma = self.language.lemma(lemma)
         if pos == "verb" or (pos is None and self._is_verb(lemma)):
-            return PARTICIPLE if word.endswith(tuple(grammar.participles.split())) else VERB
+            return PARTICIPLE if participle else VERB
         return ADJECTIVE if grammar.capital_nouns else NOUN
 
     def _listed_pos(self, word: str) -> str | None:

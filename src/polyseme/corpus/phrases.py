@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from itertools import compress, pairwise
 from pathlib import Path
 
-from polyseme.corpus.extraction import native_stretches
-from polyseme.corpus.index import Index
+import numpy as np
+
+from polyseme.corpus.encoding import END, EncodedText
 from polyseme.corpus.lexicon import Lexicon
 from polyseme.corpus.tokens import is_word, split_tokens
 
@@ -34,7 +35,7 @@ class Joiner:
 
 
 def write_training_text(
-    index: Index, lexicon: Lexicon, phrases: Mapping[str, str], path: Path
+    text: EncodedText, lexicon: Lexicon, phrases: Mapping[str, str], path: Path
 ) -> Counter[str]:
     """Write a sentence a line, and count the tokens. `phrases` has each spelling's headword."""
     tokens = {
@@ -42,13 +43,13 @@ def write_training_text(
         for spelling, headword in phrases.items()
     }
     joiner = Joiner({parts: token for parts, token in tokens.items() if len(parts) > 1})
-    kept = {*filter(is_word, lexicon.counts), *tokens.values()}
+    folded = np.array(list(map(lexicon.fold, lexicon.tokens)), object)
+    kept = {END, *filter(is_word, lexicon.counts), *tokens.values()}
     counts: Counter[str] = Counter()
     with path.open("w", encoding="utf-8", newline="\n") as out:
-        for stretch in native_stretches(index):
-            for sentence in stretch.sentences:
-                folded = list(map(lexicon.fold, split_tokens(sentence.text)))
-                words = list(filter(kept.__contains__, joiner.join(folded)))
-                counts.update(words)
-                out.write(" ".join(words) + "\n")
+        for batch in text.batches():
+            words = list(filter(kept.__contains__, joiner.join(folded[batch.ids].tolist())))
+            counts.update(words)
+            out.write(" ".join(words).replace(END, "\n"))
+    del counts[END]
     return counts

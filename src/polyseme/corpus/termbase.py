@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice, product
 
 from polyseme.corpus.forms import (
+    MAX_ACRONYM,
     find_singulars,
     is_known,
     is_ordinary,
@@ -35,8 +36,6 @@ CREATE TABLE acronyms (spelling TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE phrases (spelling TEXT PRIMARY KEY) WITHOUT ROWID;
 """
 _COLUMNS = "headword, variants, abbreviations, count, files, exact"
-_MAX_ACRONYM = 4
-"""Letters. A longer word in capitals may be just a word in capitals."""
 _MAX_SPELLINGS = 16
 
 
@@ -171,7 +170,7 @@ class Termbase:
 
     def _must_be_capitals(self, word: str) -> bool:
         """`AIDS` is no form of `aid`."""
-        short = word.isupper() and 1 < len(word) <= _MAX_ACRONYM
+        short = word.isupper() and 1 < len(word) <= MAX_ACRONYM
         return short and is_ordinary(word.lower(), self._language)
 
     def _is_plain(self, spelling: str) -> bool:

@@ -11,7 +11,7 @@ from itertools import chain
 JUNK = "#"
 """Stands for a path, an address or a piece of code."""
 QUOTE, POSSESSIVE = '"', "'s"
-MARKS = frozenset('#(),:."')
+MARKS = frozenset('#(),:."/')
 
 _MAX_LETTERS = 40
 _JOINERS = frozenset("-'_/.&\u200c\u200d")  # Persian and Indic words hold the last two
@@ -28,17 +28,13 @@ _ELIDED = re.compile(
 _PREFIX = re.compile(r"(?<!\.)\.$|_+$")
 _SUFFIX = re.compile(r"_+|(?<=[A-Za-z])(?:\+\+|#)|(?<=\d)(?:\(\w\))+")
 _CLAUSE = re.compile(r"\d+[a-z]?(?=\(\w\))")
+_PAIR = re.compile(r"\w/\w|[A-Z]+/[A-Z\d]{1,2}|[A-Z]{2}/\w+")  # `I/O`, `TCP/IP`, `PL/pgSQL`
 _CALL = re.compile(r"(?<=\w)\((?:s|\d\w?)?\)")  # `file(s)`, `open()`, `tar(1)`
 
 
 def split_tokens(text: str) -> list[str]:
-    """The tokens of a text, in their own case."""
+    """`An inode ( index node ) .` for `An inode (index node).`"""
     return list(chain.from_iterable(map(_tokens, text.split())))
-
-
-def tokenized(text: str) -> str:
-    """`an inode ( index node ) has 256 bytes .` for `An inode (index node) has 256 bytes.`"""
-    return " ".join(t for t in split_tokens(text) if t not in (QUOTE, POSSESSIVE)).lower()
 
 
 def spelled(tokens: list[str]) -> str:
@@ -58,7 +54,7 @@ def _tokens(chunk: str) -> tuple[str, ...]:
     if len(chunk) > 4 * _MAX_LETTERS or _CODE.search(chunk):
         return (JUNK,)
     if len(parts := re.split("—|--", chunk)) > 1 and all(parts):
-        return _listed(parts)
+        return _listed(parts, ",")
     start, end = 0, len(chunk)
     while start < end and not _is_letter(chunk[start]):
         start += 1
@@ -97,8 +93,8 @@ def _marks(punctuation: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(_STANDS_FOR.get(c, ".") for c in punctuation))
 
 
-def _listed(parts: list[str]) -> tuple[str, ...]:
-    return tuple(token for part in parts for token in (",", *_tokens(part)))[1:]
+def _listed(parts: list[str], mark: str) -> tuple[str, ...]:
+    return tuple(token for part in parts for token in (mark, *_tokens(part)))[1:]
 
 
 def _words(word: str) -> tuple[str, ...]:
@@ -106,8 +102,8 @@ def _words(word: str) -> tuple[str, ...]:
         return (*_tokens(word.removesuffix(POSSESSIVE)), POSSESSIVE)
     if word.lower() in ("e.g", "i.e"):
         return (word.replace(".", ""),)
-    if "/" in word and len(word) > len("i/o") and not (word.isupper() and word.count("/") == 1):
-        return _listed(word.split("/")) if word.count("/") == 1 else (JUNK,)
+    if "/" in word and not _PAIR.fullmatch(word):
+        return _listed(word.split("/"), "/") if word.count("/") == 1 else (JUNK,)
     if len(word) > _MAX_LETTERS or ".." in word or _HASH.fullmatch(word):
         return (JUNK,)
     return (word if word.isalnum() or all(c in _JOINERS or _is_letter(c) for c in word) else JUNK,)

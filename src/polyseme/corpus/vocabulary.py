@@ -1,16 +1,19 @@
 """Filling the tables that keep a corpus's terms beside its index."""
 
 import sqlite3
+import tempfile
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from polyseme.atoms.space import Space
+from polyseme.corpus.encoding import EncodedText
 from polyseme.corpus.extraction import Extraction
 from polyseme.corpus.fields import UNKNOWN, infer_field
 from polyseme.corpus.headwords import Term
 from polyseme.corpus.index import Index
+from polyseme.corpus.languages import language_of
 from polyseme.corpus.phrases import write_training_text
 from polyseme.corpus.settings import CorpusSettings
 from polyseme.corpus.termbase import SCHEMA, write_terms
@@ -25,22 +28,25 @@ _MIN_PHRASE_COUNT = 2.5
 def write_vocabulary(
     index: Index, settings: CorpusSettings, english: Space, text: Path
 ) -> Counter[str]:
-    """Fill the tables. A corpus that is large enough for vectors also gets the text that they are
-    trained on, whose tokens are counted."""
-    found = Extraction(index, english)
-    size = found.lexicon.size
-    if not size:
-        raise InputError("the corpus has no words; pass documents that hold prose")
-    terms = {key: found.term(key) for key in rank_terms(found, english)}
-    field = settings.field or UNKNOWN
-    if not settings.field and found.lexicon.language.tag == "en":
-        field = infer_field([term.headword.lower() for term in terms.values()], english)
-    _write(index, found, terms, len(terms), " ".join(field.split()), size)
-    if size < settings.min_words:
-        return Counter()
-    return write_training_text(
-        index, found.lexicon, _phrases(found, terms, settings.min_count), text
-    )
+    """Fill the tables.
+
+    For a corpus large enough for vectors, also write their training text and count its tokens.
+    """
+    language = language_of(index.language)
+    with tempfile.TemporaryFile() as spool:
+        encoded = EncodedText(index, spool)
+        found = Extraction(encoded, language, english)
+        if not (size := found.lexicon.size):
+            raise InputError("the corpus has no words; pass documents that hold prose")
+        terms = dict(map(found.term, rank_terms(found, english)))
+        field = settings.field or UNKNOWN
+        if not settings.field and language.tag == "en":
+            field = infer_field([term.headword.lower() for term in terms.values()], english)
+        _write(index, found, terms, len(terms), " ".join(field.split()), size)
+        if size < settings.min_words:
+            return Counter()
+        phrases = _phrases(found, terms, settings.min_count)
+        return write_training_text(encoded, found.lexicon, phrases, text)
 
 
 def migrate_vocabulary(index: Index, old: sqlite3.Connection) -> None:
@@ -48,43 +54,37 @@ def migrate_vocabulary(index: Index, old: sqlite3.Connection) -> None:
 
     Those were too few to count again, so the old counts and the old order stay.
     """
-    found = Extraction(index, None)
-    counts = {
-        word.replace("_", " "): n for word, n in old.execute("SELECT term, count FROM counts")
-    }
-    ranked = [word for (word,) in old.execute("SELECT term FROM terms ORDER BY rank")]
+    with tempfile.TemporaryFile() as spool:
+        found = Extraction(EncodedText(index, spool), language_of(index.language), None)
+    for plural, singular in old.execute("SELECT plural, singular FROM plurals"):
+        found.lexicon.singulars.setdefault(plural, singular)
+    counts = {w.replace("_", " "): n for w, n in old.execute("SELECT term, count FROM counts")}
     terms: dict[str, Term] = {}
 
     def add(word: str) -> None:
-        for spelling in (word, word.upper()):
-            key = found.candidates.key(split_tokens(spelling))
-            if key in found.spellings:
-                term = found.term(key)
-                terms.setdefault(key, replace(term, count=max(term.count, counts.get(word, 0))))
-                return
-        key = found.candidates.key(split_tokens(word))
-        terms.setdefault(key, Term(word, count=counts.get(word, 0), files=1))
+        keys = [found.keys.key(split_tokens(spelling)) for spelling in (word, word.upper())]
+        rows = [row for row in map(found.find, keys) if row is not None]
+        key, term = found.term(rows[0]) if rows else (keys[0], Term(word, files=1))
+        terms.setdefault(key, replace(term, count=max(term.count, counts.get(word, 0))))
 
-    for word in ranked:
+    for (word,) in old.execute("SELECT term FROM terms ORDER BY rank"):
         add(word)
     listed = len(terms)
     for word in counts:
         if any(map(str.isalpha, word)):
             add(word)
-    for plural, singular in old.execute("SELECT plural, singular FROM plurals"):
-        found.lexicon.singulars.setdefault(plural, singular)
     _write(index, found, terms, listed, *old.execute("SELECT field, size FROM about").fetchone())
 
 
 def _write(
     index: Index, found: Extraction, terms: dict[str, Term], listed: int, field: str, size: int
 ) -> None:
-    long_forms = found.candidates.long_forms
-    linked = (key for key in long_forms.values() if key not in terms and key in found.spellings)
-    terms = terms | {key: found.term(key) for key in linked}
+    """An abbreviation is linked to its long form even if they are not listed."""
+    linked = (found.find(key) for key in found.keys.spelled_out if key not in terms)
+    terms = terms | dict(found.term(row) for row in linked if row is not None)
     database, lexicon = index.database, found.lexicon
     database.executescript(f"CREATE TABLE about (field TEXT, size INTEGER); {SCHEMA}")
-    write_terms(index, terms, listed, long_forms)
+    write_terms(index, terms, listed, found.keys.long_forms)
     phrases = {spelling.lower() for spelling in _phrases(found, terms, _MIN_PHRASE_COUNT)}
     database.execute("INSERT INTO about VALUES (?, ?)", (field, size))
     database.executemany("INSERT INTO plurals VALUES (?, ?)", sorted(lexicon.singulars.items()))
@@ -98,7 +98,9 @@ def _phrases(found: Extraction, terms: Mapping[str, Term], least: float) -> dict
     return {
         spelling: term.headword
         for key, term in terms.items()
-        if found.candidates.whole.get(key, 0) >= least
+        if term.count >= least
+        and (row := found.find(key)) is not None
+        and found.counts["whole"][row] >= least
         for spelling in term.spellings
         if " " in spelling
     }

@@ -1,7 +1,7 @@
 """The formats for spreadsheets, with a row for each definition: CSV, TSV and xlsx."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Any, BinaryIO
@@ -51,17 +51,24 @@ def write_tsv(glossary: Glossary, file: BinaryIO) -> None:
 
 
 def write_xlsx(glossary: Glossary, file: BinaryIO) -> None:
+    rows = (row for entry in glossary.entries for row in _rows(entry, glossary))
+    write_workbook(rows, _WIDTHS, "Glossary", glossary.title, file)
+
+
+def write_workbook(
+    rows: Iterator[list[Cell]], widths: Mapping[str, int], name: str, title: str, file: BinaryIO
+) -> None:
+    """`widths` has the columns, and `name` is the sheet's."""
     from lxml.etree import SerialisationError
     from openpyxl import Workbook
     from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook(write_only=True)  # which keeps the rows in a temporary file
-    book.properties.creator, book.properties.title = "polyseme", glossary.title
-    rows = (row for entry in glossary.entries for row in _rows(entry, glossary))
+    book.properties.creator, book.properties.title = "polyseme", title
     try:
-        _fill(book.create_sheet("Glossary"), rows)
+        _fill(book.create_sheet(name), rows, widths)
         for number, first in enumerate(rows, 2):  # those that did not fit
-            _fill(book.create_sheet(f"Glossary {number}"), chain([first], rows))
+            _fill(book.create_sheet(f"{name} {number}"), chain([first], rows), widths)
         with ZipFile(file, "w", ZIP_DEFLATED) as archive:  # `book.save` would not close it on error
             ExcelWriter(book, archive).write_data()
     except SerialisationError as error:
@@ -72,22 +79,22 @@ def write_xlsx(glossary: Glossary, file: BinaryIO) -> None:
                 sheet.close()
 
 
-def _fill(sheet: Any, rows: Iterator[list[Cell]]) -> None:
+def _fill(sheet: Any, rows: Iterator[list[Cell]], widths: Mapping[str, int]) -> None:
     """Take as many of the rows as a sheet can hold."""
     from openpyxl.styles import Alignment, Font
     from openpyxl.utils import get_column_letter
 
     sheet.freeze_panes = "B2"
-    for number, width in enumerate(_WIDTHS.values(), 1):
+    for number, width in enumerate(widths.values(), 1):
         sheet.column_dimensions[get_column_letter(number)].width = width
-    sheet.append(_cells(sheet, _COLUMNS, font=Font(bold=True)))
+    sheet.append(_cells(sheet, widths, font=Font(bold=True)))
     wrapped, height = Alignment(wrap_text=True, vertical="top"), 1
     for row in islice(rows, MAX_ROWS - 1):
         if any(len(str(value)) > MAX_CELL_LENGTH for value in row):
             log.warning(f"{row[0]!r:.40}: a cell was cut at {MAX_CELL_LENGTH:,} characters")
         sheet.append(_cells(sheet, row, alignment=wrapped))
         height += 1
-    sheet.auto_filter.ref = f"A1:{get_column_letter(len(_COLUMNS))}{height}"
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(widths))}{height}"
 
 
 def _rows(entry: Entry, glossary: Glossary, between: str = "\n") -> list[list[Cell]]:

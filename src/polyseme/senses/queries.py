@@ -172,9 +172,12 @@ def _has_inner_capital(word: str) -> bool:
 
 
 def _usages(corpus: Corpus | None, word: str, context: str | None) -> tuple[Usage, ...]:
-    if context is None:
-        return tuple(corpus.usages(word)) if corpus else ()
-    return (Usage(" ".join(clean(context).split())),)
+    if context is not None:
+        return (Usage(" ".join(clean(context).split())),)
+    if corpus is None:
+        return ()
+    # A term may have no clean sentence, and still needs an entry.
+    return tuple(corpus.usages(word) or filter(None, [corpus.example(word)]))
 
 
 def vector_query(space: Space, vector: ArrayLike, filtered: bool = False) -> Query:
