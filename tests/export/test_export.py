@@ -110,6 +110,7 @@ def test_sheets(export, entries):
         "field": "sport",
         "base_form": "",
         **dict.fromkeys(["variants", "abbreviations", "basis", "note", "usage_headings"], ""),
+        "usage_label": "",
         "language": "en",
     }
     assert [row[3] for row in rows[2:]] == ["accepted", "edited", "", "added"]
@@ -203,3 +204,15 @@ def test_exports_read_back_as_dictionaries(tmp_path, export, entries, format):
 @pytest.mark.parametrize("format", sorted(set(FORMATS) - {"xlsx", "jsonl"}))
 def test_a_bare_vector_has_a_headword(export, format):
     assert b"(vector)" in export([Entry(None, (Definition(None, "a club", 1),))], format)
+
+
+@pytest.mark.parametrize("format", get_args(Format))
+def test_every_format_shows_a_usage_label(export, format):
+    def shown(label):
+        entry = Entry("zorb", (Definition("noun", "a fool", 0.9, usage_label=label),))
+        content = export([entry], format)
+        if format == "xlsx":
+            return str(list(openpyxl.load_workbook(io.BytesIO(content)).active.values))
+        return content.decode()
+
+    assert "vulgar" in shown("vulgar") and "vulgar" not in shown(None)

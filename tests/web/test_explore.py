@@ -12,7 +12,7 @@ import polyseme
 from polyseme.define.lstm.settings import LstmSettings
 from polyseme.define.settings import TrainSettings
 from polyseme.dictionary.splits import Splits
-from polyseme.entries import Definition, Entry, Gloss
+from polyseme.entries import Candidate, Definition, Entry, Gloss
 from polyseme.errors import ModelError
 from polyseme.training import train_model
 from polyseme.web.pages import split_at_term, word_url
@@ -170,3 +170,20 @@ def test_the_map_shows_every_word_and_none_covers_another(words):
 @pytest.mark.parametrize("address", ["/word/", "/search?q=+"])
 def test_an_empty_search_goes_home(client, address):
     assert client.get(address).url.path == "/"
+
+
+def test_atom_pages_and_completions_offend_only_when_asked_to(connect):
+    raw = polyseme.load(cache=False, unfiltered=True)
+    (atom,) = (sense.atom for sense in raw.senses("teacher") if "slut" in sense.neighbors)
+    for model, shown in ((raw, True), (polyseme.load(cache=False), False)):
+        client = connect(model)
+        for path in (f"/atom/{atom}", "/word/teacher", "/api/complete?q=slu&limit=20"):
+            assert ("slut" in client.get(path).text) == shown
+        assert client.get("/api/complete?q=slut").json()[0] == "slut"
+
+
+def test_a_usage_label_is_shown(connect, scripted):
+    draft = Candidate("a derogatory term for a player", "noun", None, -1.0)
+    scripted.definer.propose = lambda queries: [[draft] for _ in queries]
+    page = connect(scripted).get("/word/bat?wait=1")
+    assert texts(page, "//p[@class='wording']") == [f"noun offensive {draft.text}"]

@@ -17,6 +17,7 @@ def serve(
     host: str = "127.0.0.1",
     allow_host: list[str] | None = None,
     no_cache: bool = False,
+    unfiltered: bool = False,
 ) -> None:
     """Explore a model, review its drafts and judge a study, in the browser.
 
@@ -37,6 +38,8 @@ def serve(
         A name by which other machines reach this one. It needs the token too, and may be repeated.
     no_cache
         Define each word afresh, and keep no results.
+    unfiltered
+        Show offensive atoms and near words for any word, to study the vectors' bias.
     """
     require_extra("serve", "serve")
     from polyseme.web import server
@@ -44,7 +47,8 @@ def serve(
     from polyseme.web.workbench import Workbench
 
     access = server.access_for(host, allow_host or [], os.environ.get(server.TOKEN) or None)
-    source, store = polyseme.load(model, cache=not no_cache), server.store_for(model, store)
+    source = polyseme.load(model, cache=not no_cache, unfiltered=unfiltered)
+    store = server.store_for(model, store)
     with server.listen(host, port) as listener:
         workbench = Workbench(source, store, Study(study) if study else None)
         words = len(workbench.store.words())

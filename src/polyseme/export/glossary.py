@@ -44,10 +44,11 @@ def caveat(definition: Definition) -> str | None:
 
 
 def remarks(definition: Definition) -> list[str]:
-    """The basis and the near words, for a format that has only a note to hold them."""
+    """The usage label, basis and near words, for a format that has only a note to hold them."""
     basis = definition.basis and (caveat(definition) or f"basis: {definition.basis}")
     near = ", ".join(definition.neighbors)
-    return [remark for remark in (basis, near and f"near: {near}") if remark]
+    label = definition.usage_label and f"usage: {definition.usage_label}"
+    return [remark for remark in (label, basis, near and f"near: {near}") if remark]
 
 
 def no_definition(entry: Entry) -> str:

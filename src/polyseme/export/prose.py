@@ -53,7 +53,7 @@ def _section(entry: Entry) -> Iterator[str]:
     for number, definition in enumerate(entry.definitions, 1):
         marker = f"{number}. "
         pos = f"*{_escape_markdown(definition.pos)}* " if definition.pos else ""
-        yield f"{marker}{pos}{_escape_markdown(definition.text)}"
+        yield f"{marker}{pos}{_escape_markdown(definition.labelled)}"
         yield from (f"{' ' * len(marker)}- {line}" for line in _evidence(definition))
 
 

@@ -33,6 +33,7 @@ _WIDTHS = {
     "note": 30,
     "usage_headings": 28,
     "language": 10,
+    "usage_label": 12,
 }
 _COLUMNS = tuple(_WIDTHS)
 
@@ -121,6 +122,7 @@ def _definition_cells(definition: Definition) -> dict[str, Cell]:
         "confidence": float(confidence(definition)),
         "neighbors": ", ".join(definition.neighbors) or None,
         "basis": definition.basis,
+        "usage_label": definition.usage_label,
     }
 
 

@@ -57,6 +57,8 @@ def _sense(xml: Any, definition: Definition, field: str | None) -> list[Any]:
         parts.append(xml.gramGrp(xml.gram(definition.pos, type="pos")))
     if field:
         parts.append(xml.usg(field, type="domain"))
+    if definition.usage_label:
+        parts.append(xml.usg(definition.usage_label, type="attitude"))
     parts.append(xml("def", definition.text, cert=confidence(definition)))
     parts.append(xml.note(definition.status, type="status"))
     if definition.basis:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from polyseme.entries import Definition, Entry, Status, Usage
+from polyseme.entries import Definition, Entry, Status, Usage, UsageLabel
 
 Action = Literal["accept", "edit", "reject", "reopen"]
 State = Literal["waiting", "open", "done"]
@@ -51,6 +51,10 @@ class Item:
     @property
     def kept(self) -> bool:
         return self.status not in ("machine-written", "rejected")
+
+    @property
+    def usage_label(self) -> UsageLabel | None:
+        return self.draft.usage_label if self.draft else None
 
     def definition(self) -> Definition | None:
         """The sense as it is exported. A reviewer's own wording has confidence 1."""

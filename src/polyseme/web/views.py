@@ -1,11 +1,13 @@
 """View models for the pages of a word and of an atom. They need no definer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from polyseme.atoms.parts_of_speech import pos_name
+from polyseme.atoms.screen import UNFILTERED
 from polyseme.atoms.space import Space
 from polyseme.entries import Sense, Usage
 from polyseme.model import Model
@@ -114,38 +116,43 @@ def _project(space: Space, senses: Sequence[Sense]) -> tuple[Point, ...]:
     return tuple(Point(word, atom, _round(x), _round(y)) for (word, atom), (x, y) in pairs)
 
 
-def atom_view(space: Space, atom: int) -> AtomView:
+def atom_view(space: Space, atom: int, filtered: bool) -> AtomView:
     if not 0 <= atom < len(space.atoms):
         raise MissingError(f"there is no atom {atom}; choose from 0 to {len(space.atoms) - 1}")
     cosines = space.common @ space.atoms[atom]
-    nearest = largest(cosines, NEAREST)
-    rows, weights = _users(space, atom)
+    allowed = space.screen.around(None) if filtered else UNFILTERED
+    nearest = largest(cosines, 5 * NEAREST).tolist()  # with room for those that are not shown
+    users = _users(space, atom)
     likeness = space.atoms @ space.atoms[atom]
-    others = [other for other in largest(likeness, RELATED + 1).tolist() if other != atom]
+    others = [
+        o for o in largest(likeness, 5 * RELATED).tolist() if o != atom and allowed.allows_atom(o)
+    ]
+
+    def shown(atom: int, scores: Iterable[tuple[int, float]], limit: int) -> tuple[Scored, ...]:
+        kept = (pair for pair in scores if allowed.allows_word(pair[0], atom))
+        return tuple(Scored(space.words[row], _round(s)) for row, s in islice(kept, limit))
+
     return AtomView(
         atom,
         pos_name(space.atom_pos[atom]),
         bool(space.coherent[atom]),
-        _scored(space, nearest.tolist(), cosines[nearest].tolist()),
-        len(rows),
-        _scored(space, rows[:USERS], weights[:USERS]),
+        shown(atom, zip(nearest, cosines[nearest], strict=True), NEAREST),
+        len(users),
+        shown(atom, users, USERS),
         tuple(
-            Related(o, _round(likeness[o]), tuple(space.words[r] for r in _users(space, o)[0][:4]))
+            Related(o, _round(likeness[o]), tuple(s.word for s in shown(o, _users(space, o), 4)))
             for o in others[:RELATED]
         ),
     )
 
 
-def _users(space: Space, atom: int) -> tuple[list[int], list[float]]:
-    """The rows of the words that give an atom a positive weight, heaviest first."""
+def _users(space: Space, atom: int) -> list[tuple[int, float]]:
+    """The rows of the words that give an atom a positive weight, with it, heaviest first."""
     places = np.flatnonzero(space.code_atoms.ravel() == atom)
     weights = space.code_weights.ravel()[places]
     order = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights > 0)]
-    return (places[order] // space.code_atoms.shape[1]).tolist(), weights[order].tolist()
-
-
-def _scored(space: Space, rows: list[int], scores: list[float]) -> tuple[Scored, ...]:
-    return tuple(Scored(space.words[r], _round(s)) for r, s in zip(rows, scores, strict=True))
+    rows = places[order] // space.code_atoms.shape[1]
+    return list(zip(rows.tolist(), weights[order].tolist(), strict=True))
 
 
 def _round(number: float) -> float:

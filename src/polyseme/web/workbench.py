@@ -14,6 +14,7 @@ from fastapi import Depends, HTTPException, Request
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
+from polyseme.atoms.screen import Rating
 from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.model import Model, full_digest
@@ -95,9 +96,18 @@ class Workbench:
     def complete(self, start: str, limit: int) -> list[str]:
         """Words that start so: itself, then a corpus's terms, then the most frequent."""
         key = spaced(start).lstrip().casefold()
-        longer = islice((other for other in self._spellings if other.startswith(key)), limit)
+        starting = (other for other in self._spellings if other.startswith(key))
+        longer = islice(filter(self._may_offer, starting), limit)
         keys = [key, *longer] if key in self._spellings else list(longer)
         return [self._spellings[key] for key in dict.fromkeys(keys)][:limit] if key else []
+
+    def _may_offer(self, key: str) -> bool:
+        """An offensive word is not offered to someone who has not typed it, unless it is theirs."""
+        model, word = self.model, self._spellings[key]
+        if not model.pipeline.filtered or (model.corpus and model.corpus.term(word)):
+            return True
+        row = model.space.find(word)
+        return row is None or model.space.screen.rating(row) is not Rating.OFFENSIVE
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -134,6 +134,7 @@ def _definition(definition: Definition, own: str, links: Links) -> str:
         for piece, id in links.split(definition.text, own)
     )
     pos = f"<i>{escape(definition.pos)}</i> " if definition.pos else ""
+    label = f'<mark lang="en">{definition.usage_label}</mark> ' if definition.usage_label else ""
     facts = [AUTHORSHIP[definition.status]]
     if definition.status == "machine-written":
         facts.append(f"confidence {confidence(definition)}")
@@ -142,7 +143,7 @@ def _definition(definition: Definition, own: str, links: Links) -> str:
     elif definition.basis == "quoted":
         facts.append("quoted from the documents")
     return (
-        f'<li><p dir="auto">{pos}<span class="text">{text}</span></p>'
+        f'<li><p dir="auto">{pos}{label}<span class="text">{text}</span></p>'
         f'<p class="facts" lang="en">{" · ".join(facts)}</p>{_passages(definition.usages)}</li>'
     )
 

@@ -54,7 +54,7 @@ async def gates(request: Request, bench: Bench, word: str) -> list[dict[str, Any
 @api.get("/atom/{number}")
 def atom(bench: Bench, number: int) -> AtomView:
     """An atom's nearest words, the words that use it, and the atoms most like it."""
-    return atom_view(bench.model.space, number)
+    return atom_view(bench.model.space, number, bench.model.pipeline.filtered)
 
 
 @pages.get("/search")
