@@ -44,9 +44,9 @@ class Generator:
         wanted = [self._ids(choice)[0] for choice in choices]
         texts = [(self.first, *self._ids(prompt)) for prompt in prompts]
         found = self._tree().after(texts, lambda _, log_probs: log_probs[wanted])
-        chosen: Floats = np.array([found[text] for text in texts]).reshape(-1, len(choices))
+        chosen = np.array([found[text] for text in texts]).reshape(-1, len(choices))
         chances = np.exp(chosen - chosen.max(axis=1, keepdims=True))
-        return chances / chances.sum(axis=1, keepdims=True)
+        return (chances / chances.sum(axis=1, keepdims=True)).astype(np.float32)
 
     def complete(
         self,

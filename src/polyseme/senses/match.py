@@ -10,7 +10,7 @@ from polyseme.text.words import content_words
 def distances(atoms: Floats, words: Floats) -> Floats:
     """[atom]: the sum of its cosine distances to the closest and second closest word."""
     nearest = np.sort(1 - atoms @ words.T, axis=1)[:, :2]
-    return nearest.mean(axis=1) * np.float32(2)  # a lone word counts twice
+    return 2 * nearest.mean(axis=1, dtype=np.float32)  # a lone word counts twice
 
 
 def match_atom(space: Space, row: int, text: str) -> int | None:
