@@ -67,8 +67,9 @@ def test_one_language_is_read_and_named(read, caplog):
         ("<martif/>", "has no terms"),
         (DCT.replace("basic:definition", "note"), "has no definitions"),
         ('<!DOCTYPE tbx [<!ENTITY a "b">]>' + DCT, "declares XML entities"),
+        (OLD.replace("<tig><term>pound", "<tig/>" * 1000 + "<tig><term>pound"), "over 1,000 pairs"),
     ],
-    ids=["cut", "empty", "undefined", "entities"],
+    ids=["cut", "empty", "undefined", "entities", "huge"],
 )
 def test_a_termbase_that_cannot_serve_gets_a_message(read, content, message):
     with pytest.raises(InputError, match=message):

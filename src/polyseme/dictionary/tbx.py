@@ -12,8 +12,8 @@ from polyseme.files.tables import Record
 from polyseme.progress import log
 
 ROOTS = ("martif", "tbx")
-MAX_TERMS = 1000
-"""Of one concept in one language. Each of their glosses lists them all."""
+MAX_GLOSSES = 1000
+"""Of one concept in one language. Each lists all of the concept's terms."""
 
 _CONCEPT = ("termEntry", "conceptEntry")
 _LANGUAGE = ("langSet", "langSec")
@@ -46,12 +46,12 @@ def read_tbx(file: IO[bytes], source: str) -> list[Gloss]:
 def _records(concept: Any, section: Any, source: str) -> Iterator[Record]:
     """What is said of a term outranks what is said of its language, and then of its concept."""
     language, groups = _language(section), _children(section, _TERM)
-    if len(groups) > MAX_TERMS:
-        raise InputError(
-            f"{source}, line {section.sourceline}: a concept has over {MAX_TERMS:,} terms; "
-            "give each meaning its own"
-        )
     shared = _data(concept, language) | _data(section, language)
+    if len(groups) * max(1, len(shared["definition"])) > MAX_GLOSSES:
+        raise InputError(
+            f"{source}, line {section.sourceline}: a concept has over {MAX_GLOSSES:,} pairs "
+            "of term and definition; give each meaning its own"
+        )
     terms = [shared | _data(group, language) for group in groups]
     spellings = ["".join(data["term"][:1]) for data in terms]
     for group, data, word in zip(groups, terms, spellings, strict=True):
