@@ -77,6 +77,12 @@ def test_fonts_and_places_give_the_structure(shown, blocks):
     assert blocks("a.pdf", pdf(page))[-1].marks == (("boom", "emphasis"),)
 
 
+def test_the_wide_spaces_of_justified_lines_part_nothing(shown):
+    lines = ["the keel runs", "the mast stands", "the boom swings", "the sail fills"]
+    page = ["9 Tw", *text(lines)]
+    assert shown("a.pdf", pdf(page)) == [" ".join(lines)]
+
+
 def test_watermarks_and_invisible_text_are_left_out(shown):
     page = [
         *text(["The crew must always in-", "spect the well-", "known knots."]),

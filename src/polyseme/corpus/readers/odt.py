@@ -75,7 +75,7 @@ class _Document:
         level = int(attribute(element, "outline-level", "1")) if name == "h" else 0
         around = {"display": style.get("display", "")}
         runs = list(self._runs(element, around))
-        yield office.paragraph(runs, self._line, level or style["names"].endswith("Title"))
+        yield office.paragraph(runs, self._line, level or int("Title" in style["names"].split()))
         boxes, self._boxes = self._boxes, []
         for box in boxes:
             yield from self._blocks(box, step=0)

@@ -45,11 +45,11 @@ def _extract(data: bytes) -> list[bytes]:
 
 
 def _fragments(page: bytes, source: Source) -> Iterator[Fragment]:
-    for raw, left, right, y, size, hidden in json.loads(page):
+    for order, (raw, left, right, y, size, hidden) in enumerate(json.loads(page)):
         runs = [(_composed(text), look) for text, look in raw]
         text = " ".join(text for text, _ in runs)
         if text.strip() and not (hidden and source.hides(text)):
-            yield Fragment(text, runs, left, right, y, size)
+            yield Fragment(text, runs, left, right, y, size, order)
 
 
 def _composed(text: str) -> str:

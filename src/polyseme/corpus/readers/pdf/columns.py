@@ -44,18 +44,21 @@ def _cut(rows: list[Row], gutter: float) -> tuple[int, list[list[Row]]]:
 
 
 def _are_columns(left: list[Row], right: list[Row]) -> bool:
-    if len(left) < 2 or not right or left[-1][0].y < right[0][0].y - right[0][0].size:
+    """Whether the two sides of a gutter are running text, and not a table."""
+    if len(left) < 2 or not right:
         return False
+    size, top, bottom = right[0][0].size, right[0][0].y, right[-1][0].y
+    beside = [row for row in left if top - size < row[0].y < bottom + size]
     words = (median(len(text_of(row).split()) for row in side) for side in (left, right))
-    if min(words) < _MIN_WORDS:
+    if not beside or min(words) < _MIN_WORDS:
         return False
+    if len(beside) > 2 and max(row[-1].order for row in beside) < median(r[0].order for r in right):
+        return True  # drawn one after the other
     start, end = min(row[0].left for row in left), max(row[-1].right for row in left)
-    gap = min(row[0].left for row in right) - end
-    if len(left) < 4 and gap < 1.5 * left[0][0].size:  # wide spaces may line up by chance
-        return False
-    # A column's lines reach its edge and run on. A table's terms end where they will.
-    width = end - start
-    full = sum(row[-1].right - start > 0.75 * width for row in left)
-    runs_on = width > 15 * left[0][0].size or any(row[0].text[0].islower() for row in left)
-    is_wide = width > 0.4 * (max(row[-1].right for row in right) - start)
-    return 3 * full >= len(left) and runs_on and (is_wide or len(left) > 0.7 * len(right))
+    if len(left) < 4 and min(row[0].left for row in right) - end < 1.5 * size:
+        return False  # wide spaces may line up by chance
+    # A column's lines reach its edge, and run on. A table's terms end where they will.
+    sample = beside if len(beside) > 2 else left
+    full = sum(row[-1].right - start > 0.7 * (end - start) for row in sample)
+    running = sum(row[0].text[0].islower() or text_of(row)[-1] == "." for row in sample)
+    return 3 * min(full, running) >= len(sample)

@@ -11,7 +11,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import pypdfium2
@@ -96,20 +96,25 @@ def _fragments(page: Any) -> Iterator[tuple[Any, ...]]:
     is_scan = 2 * sum(word.style.invisible for word in words) > len(words) and any(
         page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE])
     )
+    gaps = [None, *(_gap(*pair) for pair in pairwise(words)), None]
     start = 0
-    for end, (word, following) in enumerate(zip(words, [*words[1:], None], strict=False), 1):
-        if following is None or not _adjoins(word, following):
-            yield _fragment(words[start:end], word.style.invisible and not is_scan)
+    for end in range(1, len(words) + 1):
+        if not _is_space(gaps[end], (gaps[end - 1], *gaps[end + 1 : end + 2])):
+            yield _fragment(words[start:end], words[start].style.invisible and not is_scan)
             start = end
 
 
-def _adjoins(word: Word, following: Word) -> bool:
+def _gap(word: Word, following: Word) -> float | None:
+    """In ems, if the two are on one line."""
     size = max(word.style.size, following.style.size)
-    return (
-        abs(word.y - following.y) < 0.6 * size
-        and -size < following.left - word.right < _GAP * size
-        and word.style.invisible == following.style.invisible
-    )
+    gap = (following.left - word.right) / size
+    level = abs(word.y - following.y) < 0.6 * size
+    return gap if level and gap > -1 and word.style.invisible == following.style.invisible else None
+
+
+def _is_space(gap: float | None, beside: tuple[float | None, ...]) -> bool:
+    """A justified line has wide spaces too, but they are all alike."""
+    return gap is not None and (gap < _GAP or any(g and abs(g - gap) < 0.1 for g in beside))
 
 
 def _fragment(words: list[Word], hidden: bool) -> tuple[Any, ...]:

@@ -11,7 +11,8 @@ from polyseme.corpus.blocks import GLOSSARY_LINE, MAX_TERM_WORDS, Block, Mark, m
 from polyseme.corpus.readers.hyphens import count_spellings, mend
 from polyseme.corpus.readers.pdf.rows import Row, longest, text_of
 
-_BULLET = re.compile(r"[•◦▪‣●■·\uf0a7\uf0b7]\s*|(?:[*–-]|\(?(?:\d{1,3}|[a-z])[.)])\s+")
+_DOTS = "•◦▪‣●■·\uf0a7\uf0b7"
+_BULLET = re.compile(rf"[{_DOTS}]\s*|(?:[*–-]|\(?(?:\d\d?|[a-z])[.)])\s+")
 _LEADERS = re.compile(r"(?:\. ?){5}\W*[\divx, ]+$")  # in a table of contents or an index
 _ENDED = re.compile(r"[.!?:][\"'”’)\]]*$")
 _INTERRUPTIONS = 8
@@ -28,6 +29,8 @@ class _Line:
     size: float
     fill: float
     """How much of its column's width it reaches."""
+    room: float
+    """What it leaves of that width, in ems."""
     cell: str
     """A short first cell that stands to its left."""
     look: str
@@ -76,18 +79,22 @@ def column_blocks(columns: list[tuple[int, list[Row]]]) -> list[Block]:
 def _lines(rows: list[Row], page: int) -> Iterator[_Line]:
     margin = min(row[0].left for row in rows)
     edge = sorted(row[-1].right for row in rows)[len(rows) * 7 // 8]
-    starts = Counter(round(fragment.left) for row in rows for fragment in row)
-    for row in rows:
-        first, cell = row[0], ""
-        if len(row) > 1 and starts[round(row[1].left)] > 1 and _is_term(first.text):
-            cell, row = first.text, row[1:]
+    for number, row in enumerate(rows):
+        cell, around = "", rows[max(0, number - 1) : number] + rows[number + 1 : number + 2]
+        if len(row) > 1 and _is_term(row[0].text) and _is_aligned(row[1].left, around):
+            cell, row = row[0].text, row[1:]
         if not _LEADERS.search((text := text_of(row))[-100:]):
             runs = [run for fragment in row for run in fragment.runs]
             looks = {look for text, look in runs if any(map(str.isalpha, text))}
             look = looks.pop() if len(looks) == 1 else ""
             fill = (row[-1].right - margin) / max(edge - margin, 1)
             main = longest(row)
-            yield _Line(text, runs, page, row[0].left, main.y, main.size, fill, cell, look)
+            room = (edge - row[-1].right) / main.size
+            yield _Line(text, runs, page, row[0].left, main.y, main.size, fill, room, cell, look)
+
+
+def _is_aligned(left: float, rows: list[Row]) -> bool:
+    return any(abs(fragment.left - left) < 0.5 for row in rows for fragment in row)
 
 
 def _is_term(text: str) -> bool:
@@ -102,8 +109,10 @@ def _paragraphs(lines: list[_Line], column: int, leading: float) -> list[_Paragr
             found.append(_Paragraph(column, line.cell))
             if found[1:] and not line.cell and _names(found[-2], line, leading):
                 found[-1].label = found.pop(-2).text
-        elif line.cell:
+        elif line.cell and found[-1].label:
             found[-1].label += f" {line.cell}"
+        elif line.cell:
+            line.text = f"{line.cell} {line.text}"
         found[-1].lines.append(line)
     return found
 
@@ -111,17 +120,22 @@ def _paragraphs(lines: list[_Line], column: int, leading: float) -> list[_Paragr
 def _goes_on(paragraph: _Paragraph, line: _Line, leading: float) -> bool:
     first, last = paragraph.lines[0], paragraph.lines[-1]
     step = (line.y - last.y) / last.size
-    if not _same_size(last, line) or step > 1.25 * leading or _BULLET.match(line.text):
+    if not _same_size(last, line) or step > 1.25 * leading:
         return False
     ended, lower = _ENDED.search(last.text), line.text[0].islower()
-    if line.cell:  # the second line of a long term
-        return lower and not ended and line.cell[0].islower() and paragraph.label[:1].isupper()
+    if _BULLET.match(line.text):  # or a sentence that goes on with "(2)" or a dash
+        wraps = last.fill > 0.85 and not ended and abs(line.left - last.left) < 1
+        return wraps and line.text[0] not in _DOTS and not _BULLET.match(first.text)
+    if line.cell:  # a long term's second line, or two words far apart in a justified one
+        continues = lower and not ended and line.cell[0].islower()
+        return continues and (paragraph.label[0].isupper() if paragraph.label else last.room < 0.2)
     if _names(paragraph, line, leading) or (last.look != line.look and last.fill < 0.7):
         return False
     if GLOSSARY_LINE.match(line.text) and GLOSSARY_LINE.match(first.text) and (ended or not lower):
         return False
     shifted = abs(line.left - last.left) > 0.8 * line.size and last is not first
-    return (lower and not ended) or not (last.fill < 0.7 or (ended and shifted))
+    short = last.fill < 0.7 and last.room > 0.6 * len(line.text.split()[0])  # it would have fitted
+    return (lower and not ended) or not (short or (ended and shifted))
 
 
 def _names(paragraph: _Paragraph, line: _Line, leading: float) -> bool:

@@ -15,6 +15,8 @@ class Fragment(NamedTuple):
     y: float
     """Of its baseline, downwards."""
     size: float
+    order: int
+    """In which the page draws it."""
 
 
 type Row = list[Fragment]
