@@ -30,6 +30,7 @@ Part = Literal[
     "scoring",
     "corpus",
     "indexing",
+    "pdf",
     "embedding",
     "lstm",
     "training",
@@ -40,6 +41,7 @@ _NEEDS = {
     "reading": ["vectors", "gensim_python"],
     "corpus": ["corpus"],
     "indexing": ["corpus", "html", "release_python"],
+    "pdf": ["pdfs"],
     "embedding": ["corpus", "gensim_python"],
 }
 _PACKAGES = "polyseme numpy numba torch transformers spams-bin scipy sacrebleu distributed fastapi"

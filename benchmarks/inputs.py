@@ -44,6 +44,8 @@ class Run:
     """A manual in HTML, for indexing."""
     release_python: Path | None = None
     """A Python that has polyseme 0.1.0 with its corpus extra, for indexing."""
+    pdfs: ResolvedExistingDirectory | None = None
+    """A folder with PDFs somewhere in it, packed or not, such as /usr/share/doc, for pdf."""
     gensim_python: Path | None = None
     """A Python from 3.11 to 3.13 that has gensim, for reading and embedding."""
     model: ResolvedExistingDirectory | None = None

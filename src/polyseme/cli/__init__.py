@@ -15,6 +15,7 @@ from cyclopts import App, CycloptsError, Parameter
 
 from polyseme.errors import PolysemeError
 from polyseme.progress import log
+from polyseme.text.controls import spell_controls
 
 # How torch, the system, the loader of libraries and threads say it, each with its own error.
 _NO_MEMORY = re.compile(
@@ -47,6 +48,13 @@ for _order, (_name, _module, _summary) in enumerate(
     app.command(f"polyseme.cli.{_module}:{_name}", name=_name, help=_summary, sort_key=_order)
 
 
+class _Printable(logging.Formatter):
+    """Messages quote file names and settings, which a terminal must not obey."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return "\n".join(map(spell_controls, super().format(record).split("\n")))
+
+
 def run() -> int:
     """`main`, for a process that does nothing else."""
     # Importing numba makes a great many objects that live to the end. Looking through them for
@@ -61,6 +69,7 @@ def run() -> int:
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. Return 0, or 1 if some words were unknown, or 2 for bad input or usage."""
     handler = logging.StreamHandler(sys.stderr)
+    handler.setFormatter(_Printable())
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:

@@ -17,6 +17,7 @@ from polyseme.dictionary.splits import split
 from polyseme.dictionary.word_list import read_words
 from polyseme.progress import log
 from polyseme.store import storage
+from polyseme.text.controls import spell_controls
 from polyseme.training import train_model
 
 
@@ -31,7 +32,7 @@ def info(*, format: Literal["text", "json"] = "text", model: Path | None = None)
         A model's folder. By default the embedded English model.
     """
     facts = polyseme.load(model).info()
-    lines = (f"{name:<12} {value}" for name, value in facts.items())
+    lines = (spell_controls(f"{name:<12} {value}") for name, value in facts.items())
     print(json.dumps(facts) if format == "json" else "\n".join(lines))
 
 
@@ -56,7 +57,7 @@ def build(
     out
         The folder to write.
     corpus
-        A folder of text, Markdown, reStructuredText, HTML, PDF and DOCX files, or one such file.
+        A folder of text, Markdown, HTML, PDF and office files and the like, or one such file.
     atoms_from
         Use these atoms, and learn none: a .npy, an .npz from `polyseme atoms`, or text.
     dictionary

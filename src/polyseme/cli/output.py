@@ -1,11 +1,13 @@
 """Showing a command's entries and unknown words to a person."""
 
+import json
 from collections.abc import Iterable
 
 from polyseme.entries import Entry
 from polyseme.errors import UnknownWordError
 from polyseme.export.glossary import printable_entry
 from polyseme.progress import log
+from polyseme.text.controls import spell_controls
 
 _STYLES = {
     r"\A.*": "bold",
@@ -27,6 +29,15 @@ def show(entries: Iterable[Entry]) -> None:
         with console.capture() as styled:  # rich would answer a closed pipe with exit status 1
             console.print(Text("\n") + text if number else text)
         print(styled.get(), end="", flush=True)
+
+
+def say(line: str) -> None:
+    """Print a line that may hold users' text, which a terminal must not obey."""
+    print(spell_controls(line))
+
+
+def say_json(value: object) -> None:
+    say(json.dumps(value, ensure_ascii=False))
 
 
 def report(missing: list[UnknownWordError]) -> int:

@@ -1,12 +1,11 @@
 """The `usages` command: a term's concordance."""
 
-import json
 from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
 import polyseme
-from polyseme.cli.output import report
+from polyseme.cli.output import report, say_json
 from polyseme.errors import UnknownWordError
 from polyseme.text.controls import printable
 
@@ -38,7 +37,7 @@ def usages(
         return report([error])
     for usage in found:
         if format == "jsonl":
-            print(json.dumps(asdict(usage), ensure_ascii=False))
+            say_json(asdict(usage))
         else:
             place = f"{usage.file}:{usage.line}" + (f" [{usage.heading}]" if usage.heading else "")
             print(f"{printable(place)}\n    {printable(usage.text)}")

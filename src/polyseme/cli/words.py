@@ -1,6 +1,5 @@
 """The commands that look at words: `define`, `senses` and `gaps`."""
 
-import json
 import sys
 from contextlib import closing
 from dataclasses import asdict
@@ -10,7 +9,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import polyseme
-from polyseme.cli.output import report, show
+from polyseme.cli.output import report, say, say_json, show
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.word_list import read_words
 from polyseme.entries import Entry
@@ -131,15 +130,15 @@ def senses(
     ):
         if format == "jsonl":
             found = list(map(asdict, query.senses))
-            _print_json({"word": query.headword, "misspells": query.misspells, "senses": found})
+            say_json({"word": query.headword, "misspells": query.misspells, "senses": found})
             continue
         note = f" (a misspelling of {query.misspells})" if query.misspells else ""
-        print(f"{query.headword}{note}")
+        say(f"{query.headword}{note}")
         for sense in query.senses:
             near = ", ".join(sense.neighbors)
-            print(f"  atom {sense.atom:<5} {sense.weight:.2f}  {sense.pos or '?':<9}  {near}")
+            say(f"  atom {sense.atom:<5} {sense.weight:.2f}  {sense.pos or '?':<9}  {near}")
             for usage in sense.usages:
-                print(f"    {usage}")
+                say(f"    {usage}")
     return report(missing)
 
 
@@ -176,7 +175,7 @@ def gaps(
         found = find_gaps(entries, glosses, source.corpus)
     if format == "jsonl":
         for gap in found:
-            _print_json(gap.entry.to_dict() | {"score": gap.score, "nearest": gap.nearest})
+            say_json(gap.entry.to_dict() | {"score": gap.score, "nearest": gap.nearest})
     else:
         show(Entry(f"{gap.entry.word}  (gap score {gap.score:.2f})", (gap.draft,)) for gap in found)
     total = len(job.words)
@@ -191,7 +190,3 @@ def _gather(words: tuple[str, ...], file: str | None) -> list[str]:
         return wanted
     source = "standard input" if file == "-" else file
     raise InputError(f"there is no word to define in {source}; put one on each line")
-
-
-def _print_json(value: object) -> None:
-    print(json.dumps(value, ensure_ascii=False))

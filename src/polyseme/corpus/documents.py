@@ -35,7 +35,7 @@ def read_documents(
                     raise SkipError(Cause.EMPTY)
                 title = " ".join(first.text.split()) if first.heading else None
                 if "repeats" not in keep:
-                    blocks = repeats.unseen(chain([first], blocks))
+                    blocks = repeats.unseen(chain([first], blocks), source.is_paged)
                     if not (first := next(blocks, None)):
                         raise SkipError(Cause.COPY)
             except SkipError as skip:

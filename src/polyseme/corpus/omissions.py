@@ -27,7 +27,7 @@ class Cause(Enum):
     TOO_LARGE = "too large", "split, or save as text"
     BROKEN = "broken or locked", "save again, with no password"
     HIDDEN = "read without their hidden text", "--keep hidden"
-    REPEATS = "read without the paragraphs that others had", "--keep repeats"
+    REPEATS = "read without the paragraphs that other pages had", "--keep repeats"
 
     def __init__(self, wording: str, remedy: str) -> None:
         self.wording, self.remedy = wording, remedy

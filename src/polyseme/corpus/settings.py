@@ -22,7 +22,7 @@ class CorpusSettings:
     exclude: Sequence[str] = ()
     """Leave out the files that match a pattern, written as in .gitignore. It can be repeated."""
     keep: Sequence[Keep] = ()
-    """Read a kind of file or text that is otherwise left out. It can be repeated."""
+    """Read a kind that the build's report says was left out. It can be repeated."""
     dimensions: int = ranged(
         100, 2, 1000, "The length of the vectors that are trained on the documents."
     )

@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from polyseme.corpus.documents import read_documents
 from polyseme.corpus.omissions import SkipError
 from polyseme.corpus.readers import pdf as reader
 from polyseme.corpus.readers.hyphens import mend
@@ -48,6 +49,18 @@ def test_a_sentence_runs_on_past_heads_numbers_and_footnotes(blocks):
         ("This is a footnote.", 1),
         (" ".join(MAST), 3),
     ]
+
+
+def test_what_pages_repeat_is_read_once(tmp_path):
+    notice = text(MAST, y=500)
+    first, second = (
+        text([f"{line}."]) + notice + text([f"The {word} ends here."], y=300)
+        for line, word in zip(KEEL[:2], ("first", "second"), strict=True)
+    )
+    (tmp_path / "a.pdf").write_bytes(pdf(first, first, second))
+    texts = [block.text for document in read_documents(tmp_path) for block in document.blocks]
+    assert len(texts) == 5
+    assert texts.count(" ".join(MAST)) == 1
 
 
 @pytest.mark.parametrize("count", [2, 3])

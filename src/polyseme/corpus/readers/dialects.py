@@ -35,7 +35,7 @@ _INLINE = re.compile(
     r"|\{\{[<%][^{}]*\}\}|\{%[^{}]*\}|\{(?::| ?[#.][\w-])[^{}]*\}|\[![\w-]+\][+-]?)"
 )
 _TEXT_ARGUMENT = re.compile(r'\btext="([^"]*)"|\bterm_id="([^"]*)"(?!.*\btext=)')
-_ABBREVIATION = re.compile(r"\*\[([^\]]+)\]:")
+_ABBREVIATION = re.compile(r"^\*\[([^\]]+)\]:")
 _TAGS = {"definition": "dfn", "link": "span", "emphasis": "em", "code": "code"}
 
 
@@ -116,7 +116,7 @@ class _Rewriter:
                 return ""
             return text
         if fence := _FENCE.match(text, item.end() if (item := _ITEM.match(text)) else 0):
-            return self._opens_fence(*fence.groups(), indent)
+            return self._opens_fence(fence[1], fence[2], fence[3], indent)
         if _INDENTING.match(text):
             self._push(_Container(indent))
             return ""
@@ -128,7 +128,7 @@ class _Rewriter:
             return ""
         if _NO_TEXT.match(text) or (_COMPONENT_END.match(text) and text[2].isupper()):
             return ""
-        return _ABBREVIATION.sub(r"\1:", text, 1) if text.startswith("*[") else text
+        return _ABBREVIATION.sub(r"\1:", text)
 
     def _opens_fence(self, fence: str, directive: str | None, rest: str, indent: int) -> str:
         # Quarto names a cell's language as MyST names a directive.
@@ -144,7 +144,8 @@ class _Rewriter:
         self._open = [*self._open[-20:], box]  # some are never closed
 
     def _without_comments(self, text: str) -> str:
-        kept, at = [], 0
+        kept: list[str] = []
+        at = 0
         while True:
             if self._until:
                 if not (end := self._until.search(text, at)):

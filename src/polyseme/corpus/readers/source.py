@@ -35,6 +35,11 @@ class Source:
     def unpacked_name(self) -> str:
         return self.path.stem if self.path.suffix.lower() in PACKED_SUFFIXES else self.path.name
 
+    @property
+    def is_paged(self) -> bool:
+        """Whether a block's line is its page, slide or chapter."""
+        return self.unpacked_name.lower().endswith((".pdf", ".pptx", ".epub"))
+
     def is_binary(self) -> bool:
         head = self._head()
         return head.startswith(b"%PDF-") or (b"\0" in head and not read_bom(head)[0])

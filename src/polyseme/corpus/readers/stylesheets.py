@@ -39,7 +39,7 @@ class Sheet(NamedTuple):
 def stylesheets_of(root: Element, load: Callable[[str], bytes]) -> tuple[Sheet, ...]:
     """A page's own sheets and the local ones that it links. Nothing is fetched from the web."""
     sheets: list[Sheet] = []
-    seen = set()
+    seen: set[str] = set()
 
     def add(text: str, folder: str, media: str) -> None:
         if not _NOT_ON_SCREEN.fullmatch(media):
@@ -62,7 +62,7 @@ def stylesheets_of(root: Element, load: Callable[[str], bytes]) -> tuple[Sheet, 
             add(element.text or "", "", element.get("media", ""))
         elif element.get("rel", "").lower() == "stylesheet":
             follow(element.get("href", ""), "", element.get("media", ""))
-    return tuple(sheets)
+    return tuple(dict.fromkeys(reversed(sheets)))[::-1]  # of two copies, the later counts
 
 
 # The pages of a site share their sheets.

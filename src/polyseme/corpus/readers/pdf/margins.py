@@ -18,6 +18,7 @@ _OUTER_NUMBER = re.compile(r"^\d{1,4}\b|\b\d{1,4}$")
 
 
 def without_running_heads(pages: list[list[Row]]) -> list[list[Row]]:
+    pages = list(_without_copies(pages))
     sizes = [longest(row).size for page in pages for row in page]
     body = median(sizes) if sizes else 0
     for end, inward in ((0, 1), (-1, -1)) * _DEPTH:
@@ -29,6 +30,15 @@ def without_running_heads(pages: list[list[Row]]) -> list[list[Row]]:
             for number in list(_in_margin(edges, body)):
                 del pages[number][end]
     return pages
+
+
+def _without_copies(pages: list[list[Row]]) -> Iterator[list[Row]]:
+    """Or else every row of a page that is there twice would seem to be a running head."""
+    seen = set()
+    for page in pages:
+        texts = tuple(text for text in map(text_of, page) if not _PAGE_NUMBER.fullmatch(text))
+        yield [] if texts in seen else page
+        seen.add(texts)
 
 
 def _in_margin(edges: list[tuple[int, list[Row]]], body: float) -> Iterator[int]:
