@@ -69,6 +69,11 @@ def test_cutting_loses_no_text(text, tag):
     assert all(1 <= s.line <= 1 + text.count("\n") for s in found)
 
 
+def test_a_dot_inside_a_name_ends_no_sentence():
+    text = "Load it into a pd.Series with .NET or remote.<name>.Fetch."
+    assert [found.text for found in sentences([Block(f"{text} Go.", 1)])] == [text, "Go."]
+
+
 def test_text_with_no_full_stop_is_cut_into_pieces():
     found = [sentence.text for sentence in sentences([Block("rope " * 1000, 1)])]
     assert max(map(len, found)) <= MAX_CHARACTERS

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from polyseme.corpus.cues import cues_of
-from polyseme.corpus.index import Hit, Index, any_of
+from polyseme.corpus.index import INTRODUCTORY, Hit, Index, any_of
 from polyseme.corpus.matching import Forms
 from polyseme.corpus.ranking import Ranked, distinct, rank
 from polyseme.corpus.reranking import reranked
@@ -114,7 +114,8 @@ class Concordance:
                 for articles in (["", *language.indefinite], ["", *language.definite])
             )
             likely = list({*generic, *particular}.intersection(found[-1]))
-            found += [likely, generic, particular, self._ids]
+            basics = search(f"{any_of('text', spellings)} AND marks : {INTRODUCTORY}")
+            found += [likely, basics, generic, particular, self._ids]
             hits = chain(*(self._fair(ids, _QUOTA) for ids in found))
         return self._rank({hit.id: hit for hit in hits}.values())
 

@@ -16,6 +16,7 @@ _SLOT = 4
 """Words of a term, with its article."""
 _QUOTES = re.compile('["“”„‘`*]')
 _OTHER_QUOTES = re.compile(r"[«‹] ?| ?[»›]|(?<!\w)'|(?<=\w{4})'(?!\w)")  # but no apostrophe
+_NAME_GAPS = re.compile(r"[/_.(]|-(?!ce)")
 _QUOTED = re.compile(r"""["“„«‘]([^"“”«»‘’]{1,50})["”“»’]""")
 
 
@@ -80,7 +81,8 @@ class Cues:
             be=rf"{aside}{be}",
             colon=rf"{aside}(?::|[-–—]+) \S",
             apposition=rf" ?(?:[,(—–]|--) ?(?:{cue('that_is')}|{a})",
-            bracket=r" \((?:[^\s()]+ ){2}",
+            bracket=r" \((?!see |e\.g)(?:[^\s()]+ ){2}",
+            glossed=rf"(?: \w+){{0,4}}(?: \(|, )(?:{cue('that_is')})",
             called_after=rf" {cue('called_after')}",
         )
         self._sentence = _compiled(
@@ -92,6 +94,7 @@ class Cues:
             describes=rf" {cue('does')}",
         )
         self._glossary = re.compile(rf"\b{cue('glossaries')}")
+        self._introduction = re.compile(rf"\b{cue('glossaries', 'tutorials')}")
         self._lead_in = re.compile(rf"\W*(?:\w?[\d.]*\d\.? )?{article}?[ :.()]*")
         verb = rf"{be}{adverb}{article}|{cue('means', 'called_after')}|are "
         self._telling = re.compile(rf" (?:{verb}|(?P<called>{cue('called', 'is_called')}))")
@@ -118,6 +121,11 @@ class Cues:
 
     def heads_glossary(self, heading: str) -> bool:
         return bool(self._glossary.search(f"{plain(heading)} "))
+
+    def introduces(self, file: str, headings: Iterable[str]) -> bool:
+        """Whether a file's name and some headings promise the basics."""
+        names = _NAME_GAPS.sub(" ", plain(" ".join([file, *headings, ""])))
+        return bool(self._introduction.search(names))
 
     def defined(self, sentence: str) -> str:
         """The parts of a sentence where a term that it defines would stand."""

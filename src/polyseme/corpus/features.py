@@ -31,6 +31,8 @@ class Describer:
         found = dict.fromkeys(roles(text, self._forms, self._cues), 1.0) | self._structure(hit)
         if "absent" in found and not (found["under"] or found["title"]):
             return None
+        if 0 < found["heading"] < 0.5:  # the compound in the heading is a term of its own
+            found.pop("compound", None)
         for mark, kind in sentence.marks:
             if self._forms.pattern.fullmatch(mark.strip(" .,:()")):
                 found[f"marked_{kind}"] = 1
@@ -57,12 +59,22 @@ class Describer:
             "other_label": bool(sentence.label) and not label,
             "heading": heading,
             "outer_heading": max(map(self._share, outer), default=0),
-            "title": self._share(outer[0]) if outer and opens and hit.offset < LEAD else 0,
+            "title": self._titles(hit.headings[0])
+            if nearest and opens and hit.offset < LEAD
+            else 0,
             "opens_topic": opens * heading,
             "early_in_topic": heading / (sentence.paragraph + sentence.place),
             "opens_paragraph": first,
             "glossary": self._cues.heads_glossary(nearest or ""),
+            "introduction": self._cues.introduces(hit.file, hit.headings),
         }
+
+    def _titles(self, title: str) -> float:
+        """The share of a title that names the term, or a command for it as `git-rebase(1)` does."""
+        share, name = self._share(title), title.partition(" ")[0].partition("(")[0]
+        command = not (name.isalpha() and title.startswith(f"{name} "))
+        names = command and any(m.end() == len(name) for m in self._forms.pattern.finditer(name))
+        return share if names or share >= 0.5 else 0
 
     def _share(self, title: str | None) -> float:
         """How much of a heading or a label is the term: 1 if it, or a synonym in it, is no more."""
@@ -80,7 +92,9 @@ class Describer:
             if self._cues.is_lead_in(pattern.sub("", name, 1)):
                 return 1
         others = set(WORD.findall(pattern.sub(" ", title).lower()))
-        return 0.9 / (1 + 0.8 * len(others - self._cues.language.function_words))
+        share = 0.9 / (1 + 0.8 * len(others - self._cues.language.function_words))
+        # `Feature selection` is about something else.
+        return share / 2 if roles(title, self._forms, self._cues).isdisjoint({"ends"}) else share
 
 
 def _shape(text: str) -> Features:

@@ -15,6 +15,8 @@ from polyseme.errors import ModelError
 from polyseme.files.scratch import scratch_folder
 
 FILE = "corpus.sqlite"
+INTRODUCTORY = "0introductory"
+"""Stands among the `marks` of the sentences in tutorials and the like, for a search to find."""
 LEAD = 7
 """So many sentences and headings at the start of a document speak of what its title names."""
 

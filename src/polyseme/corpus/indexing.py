@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from polyseme.corpus.blocks import Block, Document
 from polyseme.corpus.cues import cues_of
-from polyseme.corpus.index import LEAD, SCHEMA, Index, packed
+from polyseme.corpus.index import INTRODUCTORY, LEAD, SCHEMA, Index, packed
 from polyseme.corpus.languages import UNDETERMINED, detect, language_of
 from polyseme.corpus.sentences import Sentence, sentences
 from polyseme.corpus.titles import common_title
@@ -42,6 +42,7 @@ class _Placed(NamedTuple):
     sentence: Sentence
     section: int
     history: bool
+    introductory: bool
     heading: str
     label: str
     """These two are blank unless the sentence opens what stands under them."""
@@ -53,6 +54,8 @@ class IndexWriter:
         self._database = sqlite3.connect("", check_same_thread=False)
         self._database.executescript(SCHEMA)
         self._language = language
+        self._cues = cues_of(language or "en")
+        """Of the language that was last seen."""
         self._sizes: Counter[str] = Counter()
         self._titles: dict[str, str] = {}
         self._last_sentence = 0
@@ -83,17 +86,18 @@ class IndexWriter:
 
     def _cut(self, blocks: Iterable[Block]) -> Iterator[Sentence]:
         """The rules for sentences follow the language, which may change within a file."""
-        language, paragraph = self._language or "en", 0
+        paragraph = 0
         for batch in batched(blocks, STRETCH, strict=False):
-            if not self._language:
-                language = _language_of([block.text for block in batch]) or language
-            for sentence in sentences(batch, language_of(language).tag, paragraph + 1):
+            if not self._language and (found := _language_of([block.text for block in batch])):
+                self._cues = cues_of(found)
+            for sentence in sentences(batch, self._cues.language.tag, paragraph + 1):
                 paragraph = sentence.paragraph
                 yield sentence
 
     def _place(self, name: str, found: Iterable[Sentence]) -> Iterator[_Placed]:
         is_log = history = bool(_HISTORY_FILE.search(name.translate(_SEPARATORS)))
         outline: dict[int, str] = {}
+        introductory = False
         section, heading, path = self._insert("sections", ""), "", ""
         for offset, sentence in enumerate(found):
             if level := sentence.heading:
@@ -104,10 +108,14 @@ class IndexWriter:
                 path = "\n".join(outline.values())
                 section = self._insert("sections", path)
                 history = is_log or bool(_HISTORY_HEADING.search(path.translate(_SEPARATORS)))
+            if level or not offset:
+                introductory = self._cues.introduces(name, outline.values())
             opens = sentence.place == 0 and 0 < sentence.paragraph <= _OPENING_PARAGRAPHS
             label = sentence.label if sentence.place == 0 else None
             topic = path if offset < LEAD else heading
-            yield _Placed(sentence, section, history, topic if opens else "", label or "")
+            yield _Placed(
+                sentence, section, history, introductory, topic if opens else "", label or ""
+            )
 
     def _add_stretch(self, file: int, stretch: Sequence[_Placed], history: bool) -> None:
         texts = [placed.sentence.text for placed in stretch]
@@ -117,11 +125,12 @@ class IndexWriter:
         first, self._last_sentence = self._last_sentence + 1, self._last_sentence + len(stretch)
         number = self._insert("stretches", file, first, self._last_sentence, language, history)
         rows, entries, cues = [], [], cues_of(self._language or language or "en")
-        for row, (sentence, section, _, heading, label) in enumerate(stretch, first):
+        for row, (sentence, section, _, introductory, heading, label) in enumerate(stretch, first):
             text, marks = sentence.text, sentence.marks
             rows.append((row, *sentence[:4], packed(marks), *sentence[5:], section, number))
-            stressed = " ".join([m.text for m in marks if m.kind in ("definition", "emphasis")])
-            entries.append((row, text, stressed, cues.defined(text), heading, label))
+            stressed = [mark.text for mark in marks if mark.kind in ("definition", "emphasis")]
+            stressed += [INTRODUCTORY] * introductory
+            entries.append((row, text, " ".join(stressed), cues.defined(text), heading, label))
         self._database.executemany("INSERT INTO sentences VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
         self._database.executemany(
             "INSERT INTO search (rowid, text, marks, defined, heading, label) VALUES (?,?,?,?,?,?)",

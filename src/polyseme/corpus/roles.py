@@ -8,7 +8,7 @@ from polyseme.corpus.cues import Cues, plain
 from polyseme.corpus.matching import Forms
 
 _MAX_MENTIONS = 3
-_PREVIOUS, _NEXT = re.compile(r"([^\W_]+) $"), re.compile(r" ([^\W_]+)")
+_PREVIOUS, _NEXT = re.compile(r"([^\W_]+)\]? $"), re.compile(r" ([^\W_]+)")
 _OPEN_QUOTES, _CLOSE_QUOTES = tuple("\"“„«‘'`*"), tuple("\"”“»’'`*")
 _DEFINING = frozenset({"is_a", "is_the", "are", "means"})
 _PREDICATES = _DEFINING | {"is_kind", "does", "be", "colon"}
@@ -34,7 +34,8 @@ def _mentions(text: str, forms: Forms, cues: Cues) -> Iterator[set[str]]:
         opened, closed = left.rstrip(), right.lstrip(" ,.")
         quoted = opened.endswith(_OPEN_QUOTES) and closed.startswith(_CLOSE_QUOTES)
         found = _in_context(before, after, quoted, cues)
-        yield found | {"spelled_out"} if _is_spelled_out(before, term, after) else found
+        spelled_out = _is_spelled_out(before, term, after) or _has_initials(match[0], text)
+        yield found | {"spelled_out"} if spelled_out else found
 
 
 def _in_context(before: str, after: str, quoted: bool, cues: Cues) -> set[str]:
@@ -44,8 +45,8 @@ def _in_context(before: str, after: str, quoted: bool, cues: Cues) -> set[str]:
     # Whether the term is a whole phrase, as `page` is not in `huge page` or `page size`.
     starts = quoted or not previous or previous[1] in breaks or bool(cued & {"called", "named"})
     ends = quoted or not following or following[1] in breaks or bool(predicates)
-    flags = {"starts": starts, "ends": ends, "quoted": quoted}
-    flags["generic"] = "indefinite" in cued and bool(predicates)
+    flags = {"modifier": not ends and not subject, "starts": starts, "ends": ends, "quoted": quoted}
+    flags["generic"] = bool(cued & {"indefinite", "each"} and predicates - {"be"})
     found = cued & {"subject", "indefinite", "definite"}
     if subject and predicates:
         found |= predicates
@@ -61,6 +62,7 @@ def _in_context(before: str, after: str, quoted: bool, cues: Cues) -> set[str]:
         flags["clause_defines"] = bool(predicates & _DEFINING)
         flags["clause_does"] = "does" in predicates
         flags["defines"] = quoted and "means" in predicates
+    found |= cued & {"glossed"}
     if starts and (ends or "called_after" in cued):
         found |= cued & {"called", "is_called", "called_after", "apposition", "bracket"}
         flags["alias"] = "alias" in cued and after[:1] in ").,"
@@ -91,3 +93,10 @@ def _is_spelled_out(before: str, term: str, after: str) -> bool:
         return False
     letters = ".*?".join(map(re.escape, short.replace("-", "").removesuffix("s")))
     return bool(re.search(rf"\b{letters}", full[:60]))
+
+
+def _has_initials(term: str, text: str) -> bool:
+    """Whether a term is the initials of some words in a row, as `CSV` of those in its sentence."""
+    if not (term.isupper() and 2 < len(term) <= _MAX_ABBREVIATION):
+        return False
+    return term in "".join(word[0] for word in re.findall(r"\w+", text) if word != term).upper()

@@ -17,7 +17,7 @@ MAX_CHARACTERS = 1500
 _STOPS = ".!?।։؟۔።"
 _PIECE = re.compile(rf".{{1,{MAX_CHARACTERS}}}(?: |$)|.{{{MAX_CHARACTERS}}}")
 _PREFIX = re.compile(r"\s*\(?(?:[A-Z]|[\d.]+|[ivx]+|Mme|Sr|Sra|Sig)\.\s*")  # `M. Dupont`, `2. Stir`
-_IN_NAME = re.compile(r"(?<=[\s(]\.)\w")  # `.NET`
+_IN_NAME = re.compile(r"(?<=[.?!])\S")  # sentencex cuts `.NET` and `pd.Series`
 _LETTER = re.compile(r"[^\W\d_]")
 _LOWER_CASE_SUBJECT = re.compile(r"\S+ is (?:an?|the) |[a-z]+[A-Z]")  # `sed is a`, `mRNA`
 _DEBRIS = re.compile(r"[{}|\\<>`=*@\x00-\x1f\ufffd]|://|::|\.\.|\. \.|__|---")
