@@ -11,6 +11,7 @@ from polyseme.dictionary import read_dictionary
 from polyseme.entries import Definition, Entry, Gloss, Usage
 from polyseme.errors import InputError
 from polyseme.review.database import FORMAT
+from polyseme.review.records import Outdated
 from polyseme.review.store import Store
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "reviews"
@@ -60,6 +61,8 @@ def test_a_review_of_format_2_opens_whole(tmp_path):
         Entry("write-ahead log", (log,), None, ("write ahead log",), ("WAL",)),
         Entry("pg_dump", (), note="the documents do not explain it", usages=usages),
     ]
+    assert [word.word for word in store.dropped()] == ["example"]
+    assert store.word(1).items[0].outdated == (Outdated(usages[0], None),)
 
 
 def test_the_schema_changes_only_with_the_format(tmp_path):

@@ -1,6 +1,7 @@
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -10,8 +11,8 @@ from polyseme.entries import Definition
 from polyseme.errors import InputError
 from polyseme.review import database
 from polyseme.review import store as module
-from polyseme.review.errors import ConflictError, SaveError
-from polyseme.review.records import Drafted
+from polyseme.review.errors import ConflictError, MissingError, SaveError
+from polyseme.review.records import Added, Drafted, ordered
 from polyseme.review.store import Store
 
 FLIER = Definition("noun", "a night flier", 0.9, (7,), 0.5, ("owl",))
@@ -148,7 +149,7 @@ def test_gaps_keep_their_drafts_and_bring_back_no_rejected_one(store):
         Drafted("mole", [FLIER], nearest="a spy"),
         Drafted("mole", [CLUB]),
     ]
-    assert (store.add_drafts(gaps), store.add_drafts(gaps)) == (1, 0)
+    assert (store.add_drafts(gaps), store.add_drafts(gaps)) == (Added(1, 2), Added(0, 0))
     assert [item.status for item in store.find("bat").items][2:] == ["rejected"]
     mole = Store(store.path, "second").find("mole")
     assert [(i.text, i.nearest, i.draft.atoms) for i in mole.items] == [
@@ -240,7 +241,28 @@ def test_a_word_that_gets_gaps_while_it_waits_is_still_drafted(store):
 
 def test_a_phrase_is_one_word_however_it_is_joined(store):
     store.add_words(["page table", "__init__"])
-    assert store.add_drafts([Drafted("page_table", [HAT])]) == 0
+    assert store.add_drafts([Drafted("page_table", [HAT])]) == Added(0, 1)
     store.fill([Drafted("page_table")])
     assert [word.word for word in store.words()][2:] == ["page table", "__init__"]
     assert store.find("page_table").items[0].text == HAT.text
+
+
+def test_a_removed_word_comes_back_whole_and_only_when_asked_for(store):
+    before = store.word(1)
+    store.remove(1)
+    assert (store.find("bat"), store.remove(), store.entries("all")) == (None, 1, [])
+    assert store.add_words(["bat"], restore=False) == 0
+    with pytest.raises(MissingError):
+        store.decide(1, 0, "accept")
+    assert (store.restore([1]), store.word(1)) == (1, before)
+    store.drop([1])
+    assert (store.add_words(["bat"]), store.word(1)) == (1, before)
+
+
+def test_least_sure_first_keeps_its_order_through_decisions(store):
+    store.add_words(["owl", "fox", "qzx"])
+    store.fill([Drafted("fox", [replace(HAT, confidence=0.1)]), Drafted("qzx")])
+    for _ in range(2):
+        words = ordered(store.words(), "confidence")
+        assert [word.word for word in words] == ["qzx", "fox", "bat", "jam", "owl"]
+        decide(store, 2, "reject")

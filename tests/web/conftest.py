@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from fastapi.testclient import TestClient
+from playwright.sync_api import expect, sync_playwright
 
 import polyseme
 from polyseme.define.settings import TrainSettings
@@ -17,9 +19,19 @@ from polyseme.entries import Candidate, Gloss
 from polyseme.evaluate.study.labels import Output
 from polyseme.evaluate.study.sheets import SheetSettings, write_study
 from polyseme.training import train_model
+from polyseme.web import server
 from polyseme.web.app import create_app
+from polyseme.web.guard import Access
 from polyseme.web.workbench import Workbench
 
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
 ODD_WORDS = [
     "and/or",
     "what?",
@@ -166,3 +178,57 @@ def launch(ne_folder, tmp_path):
     for process in processes:
         process.kill()
         process.communicate()
+
+
+@pytest.fixture
+def serve(open_bench):
+    """Starts a server in this process, on loopback, which is quicker than `launch`."""
+    started = []
+
+    def stop(running, thread, listener):
+        running.should_exit = True
+        thread.join()
+        listener.close()
+
+    def start(model=None, study=None, token=None, port=0):
+        if port:
+            stop(*started.pop())
+        bench, listener = open_bench(model, study), server.listen("127.0.0.1", port)
+        running = server.Server(bench, Access(token=token))
+        thread = threading.Thread(target=running.run, args=([listener],), daemon=True)
+        thread.start()
+        started.append((running, thread, listener))
+        url, port = server.url_of(listener).rstrip("/"), listener.getsockname()[1]
+        return SimpleNamespace(url=url, port=port, bench=bench, store=bench.store)
+
+    yield start
+    for each in started:
+        stop(*each)
+
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        reason = "the browser tests need chromium on PATH; on Debian: apt-get install chromium"
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium,
+            args=FLAGS,
+            ignore_default_args=["--disable-back-forward-cache"],  # which people's browsers have
+        )
+
+
+@pytest.fixture
+def page(browser):
+    """A tab. Any script's error, dialog or breach of the content policy fails the test."""
+    faults = []
+    with browser.new_context() as context:
+        context.on("weberror", lambda error: faults.append(error.error))
+        context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        context.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
+        yield context.new_page()
+    assert faults == []

@@ -2,54 +2,16 @@
 
 import csv
 import json
-import os
 import resource
-import shutil
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from polyseme.entries import Definition, Entry
 from polyseme.export import write_entries
 from polyseme.review.records import Drafted
 from polyseme.review.store import Store
 
-FLAGS = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 MARKUP = '<img src=x onerror="alert(1)"> are users\' words'
-
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        reason = "the browser tests need chromium on PATH; on Debian: apt-get install chromium"
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=chromium,
-            args=FLAGS,
-            ignore_default_args=["--disable-back-forward-cache"],  # which people's browsers have
-        )
-
-
-@pytest.fixture
-def page(browser):
-    """A tab. Any script's error, dialog or breach of the content policy fails the test."""
-    faults = []
-    with browser.new_context() as context:
-        context.on("weberror", lambda error: faults.append(error.error))
-        context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        context.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
-        yield context.new_page()
-    assert faults == []
 
 
 def start_review(page, url):
@@ -140,13 +102,15 @@ def test_a_second_tab_and_a_full_disk_lose_nothing(page, launch):
     statuses(page, "edited", "machine-written", "machine-written")
 
     write(other, "e", "from the second tab")
-    expect(other.locator("#alert")).to_contain_text("Not saved. This sense was changed elsewhere")
+    expect(other.locator("#alert")).to_contain_text(
+        "Not saved. This sense has since been edited elsewhere"
+    )
     expect(other.locator(".wording").first).to_have_text("noun from the first tab")
     expect(other.get_by_label("Definition")).to_have_value("from the second tab")
     other.keyboard.press("Enter")  # now in the knowledge of what it replaces
     expect(other.locator(".wording").first).to_have_text("noun from the second tab")
     page.keyboard.press("u")
-    expect(page.locator("#alert")).to_contain_text("changed elsewhere")
+    expect(page.locator("#alert")).to_contain_text("edited elsewhere")
     expect(page.locator(".wording").first).to_have_text("noun from the second tab")
 
     limits = resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE)

@@ -156,7 +156,7 @@ def test_new_documents_over_the_same_vectors_bring_new_drafts(open_bench, ne_fol
     ],
 )
 def test_a_list_as_people_save_it(client, data, table):
-    assert load(client, data, table=table).json() == {"words": 2}
+    assert load(client, data, table=table).json() == {"words": 2, "drafts": 0}
     assert [word["word"] for word in overview(client)["words"]] == ["bat", "mole"]
 
 

@@ -70,14 +70,14 @@ def text_of(client, address):
 def test_a_file_of_entries_comes_out_as_it_went_in(connect, documents, own_model):
     client, file = connect(documents if own_model else None), io.BytesIO()
     write_entries(ENTRIES, file, "jsonl", field="databases")
-    assert client.post("/api/review/words", content=file.getvalue()).json() == {"words": 2}
+    assert client.post("/api/review/words", content=file.getvalue()).json()["drafts"] == 2
     assert exported(client, "drafts") == ENTRIES
 
 
 def test_every_form_is_listed_as_one_term_and_drafted_whole(connect, documents, until):
     client = connect(documents)
     added = client.post("/api/review/words", content=b"WAL\nWrite-ahead logs\npg_dump")
-    assert added.json() == {"words": 2}
+    assert added.json()["words"] == 2
     until(lambda: not client.get("/api/review").json()["progress"]["waiting"])
     assert exported(client, "drafts") == ENTRIES
     for address in ("/review/next?word=WAL", "/word/WAL?wait=true"):

@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import Self
 
+from polyseme.corpus.citations import Citations
 from polyseme.corpus.concordance import Concordance, Passage
 from polyseme.corpus.headwords import Term
 from polyseme.corpus.index import FILE, Index, connect
@@ -22,6 +23,7 @@ class Corpus:
 
     def __init__(self, index: Index) -> None:
         self._index, self._termbase = index, Termbase(index)
+        self._citations = Citations(index)
         self.language = index.language
         """A BCP 47 tag, or `und`."""
         self.english = language_of(index.language).tag == "en"
@@ -96,6 +98,10 @@ class Corpus:
         """Short clean sentences with a term: those that say what it is, then a fair sample."""
         found = self._concordance(word)
         return found.clean() if found else []
+
+    def locate(self, cited: Usage) -> Usage | None:
+        """A passage that was cited earlier, as and where it stands now. None if it has gone."""
+        return self._citations.locate(cited)
 
     def _concordance(self, word: str) -> Concordance | None:
         term = self.term(word)

@@ -48,11 +48,18 @@ _FORMAT_1 = (
     "CREATE INDEX changes_by_sense ON changes (sense)",
 )
 # `details` is an entry's JSON, for its variants, abbreviations and passages. A word of format 1 is
-# a vocabulary's key, such as `wal`, until `respell` gives it its headword.
+# a vocabulary's key, such as `wal`, until `respell` gives it its headword. A dropped word keeps
+# its senses. `outdated` lists the citations that the documents no longer have, as they were found
+# at the sense's revision `outdated_at`.
 _FORMAT_2 = (
     "ALTER TABLE words ADD COLUMN details TEXT",
     "ALTER TABLE words ADD COLUMN is_key INTEGER NOT NULL DEFAULT 0",
     "UPDATE words SET is_key = 1",
+    "ALTER TABLE words ADD COLUMN dropped INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE senses ADD COLUMN confidence REAL",
+    "UPDATE senses SET confidence = json_extract(draft, '$.confidence') WHERE json_valid(draft)",
+    "ALTER TABLE senses ADD COLUMN outdated TEXT",
+    "ALTER TABLE senses ADD COLUMN outdated_at INTEGER",
 )
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 """The statements that make each format from the one before. A new file goes through them all."""

@@ -4,15 +4,14 @@ import unicodedata
 
 from polyseme.entries import PARTS_OF_SPEECH
 from polyseme.errors import InputError
+from polyseme.review.changes import Outcome
 from polyseme.review.records import Action, Item
 from polyseme.text.words import tidy
 
 MAX_TEXT = 2_000  # characters
 
 
-def outcome_of(
-    item: Item, action: Action, pos: str | None, text: str
-) -> tuple[str, str | None, str]:
+def outcome_of(item: Item, action: Action, pos: str | None, text: str) -> Outcome:
     """The status, part of speech and text that an action leaves."""
     if action == "reject":
         return "rejected", item.pos, item.text

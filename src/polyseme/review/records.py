@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from polyseme.entries import Definition, Entry, Status, Usage, UsageLabel
 
@@ -11,6 +11,7 @@ Action = Literal["accept", "edit", "reject", "reopen"]
 State = Literal["waiting", "open", "done"]
 """A word waits for its drafts, is open until each has been decided, and is then done."""
 Scope = Literal["reviewed", "drafts", "all"]
+Order = Literal["list", "confidence"]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,26 @@ class Drafted:
 
 
 @dataclass(frozen=True)
+class Outdated:
+    """A cited passage that the documents no longer have."""
+
+    cited: Usage
+    now: Usage | None
+    """What it has been reworded as. None if it went."""
+
+    @property
+    def wordings(self) -> tuple[str, str | None]:
+        return self.cited.text, self.now.text if self.now else None
+
+    @classmethod
+    def from_list(cls, data: Any) -> tuple[Self, ...]:
+        return tuple(
+            cls(Usage.from_dict(each["cited"]), each["now"] and Usage.from_dict(each["now"]))
+            for each in data
+        )
+
+
+@dataclass(frozen=True)
 class Item:
     """One sense under review."""
 
@@ -47,6 +68,8 @@ class Item:
     """What the model wrote, with its evidence. None for a sense that a reviewer added."""
     nearest: str | None = None
     """For a gap, the dictionary's most similar definition."""
+    outdated: tuple[Outdated, ...] = ()
+    """Its citations that have changed or gone since it was drafted or last decided on."""
 
     @property
     def kept(self) -> bool:
@@ -80,9 +103,17 @@ class Listed:
     rejected: int
     problem: str | None
     """Why the model could draft nothing."""
+    confidence: float | None = None
+    """That of its least sure draft, decided or not."""
+    outdated: int = 0
+    """How many of its senses cite passages that have changed or gone."""
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state == "done" and not self.outdated
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Reviewed(Listed):
     """A word of the list, with its senses."""
 
@@ -120,6 +151,14 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Added:
+    """How many of some words, and of their drafts, were new to a review."""
+
+    words: int
+    drafts: int = 0
+
+
+@dataclass(frozen=True)
 class Progress:
     words: int
     done: int
@@ -129,6 +168,8 @@ class Progress:
     """Senses that were accepted, edited or added."""
     rejected: int
     undecided: int
+    outdated: int
+    """Words with a sense whose cited passages have changed or gone."""
 
     @classmethod
     def of(cls, words: Sequence[Listed]) -> Self:
@@ -141,12 +182,21 @@ class Progress:
             sum(word.kept for word in words),
             sum(word.rejected for word in words),
             sum(word.undecided for word in words),
+            sum(bool(word.outdated) for word in words),
         )
 
 
+def ordered(words: Sequence[Listed], order: Order) -> Sequence[Listed]:
+    """By confidence, words with no draft lead, and those that wait for their drafts come last."""
+    if order == "list":
+        return words
+    return sorted(words, key=lambda word: (word.state == "waiting", word.confidence or 0))
+
+
 def unfinished(words: Sequence[Listed], start: int = 0) -> list[Listed]:
-    """The words that are not done, from the one with the id `start` on, and then those before."""
-    return sorted((w for w in words if w.state != "done"), key=lambda word: word.id < start)
+    """The words that need work, from the one with the id `start` on, and then those before."""
+    at = next((place for place, word in enumerate(words) if word.id == start), 0)
+    return [word for word in (*words[at:], *words[:at]) if not word.is_finished]
 
 
 def spaced(word: str) -> str:

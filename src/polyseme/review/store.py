@@ -7,17 +7,20 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from polyseme.entries import Definition, Entry
+from polyseme.entries import Definition, Entry, Gloss, Usage
 from polyseme.errors import InputError
+from polyseme.review import changes
 from polyseme.review.database import transaction
 from polyseme.review.decisions import check_wording, outcome_of
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.review.records import (
     Action,
+    Added,
     Change,
     Drafted,
     Item,
     Listed,
+    Outdated,
     Reviewed,
     Scope,
     State,
@@ -29,17 +32,26 @@ MAX_WORDS = 20_000
 
 _FROM_FILE = "file"
 """Stands for the model of drafts that were loaded, which no other model replaces."""
+_FROM_PASSAGE = "passage"
+"""And for the model of a passage that a reviewer took as the definition."""
 _WORDS = """
-SELECT words.*,
+SELECT words.*, min(confidence) AS confidence,
     count(*) FILTER (WHERE status = 'machine-written') AS undecided,
     count(*) FILTER (WHERE status IN ('accepted', 'edited', 'added')) AS kept,
     count(*) FILTER (WHERE status = 'rejected') AS rejected,
-    count(*) FILTER (WHERE revision > 0) AS changed
+    count(*) FILTER (WHERE revision > 0) AS changed,
+    count(outdated) FILTER (WHERE outdated_at = revision AND status != 'rejected') AS outdated
 FROM words LEFT JOIN senses ON senses.word = words.id
-WHERE words.id BETWEEN ? AND ? GROUP BY words.id ORDER BY words.id
+WHERE words.id BETWEEN ? AND ? AND dropped = ? GROUP BY words.id ORDER BY words.id
 """
+_WORDINGS = """
+SELECT words.word, text, pos FROM senses JOIN words ON words.id = senses.word
+WHERE status IN ('accepted', 'edited', 'added') AND NOT dropped
+    AND NOT (status = 'accepted' AND senses.model IS ?)
+ORDER BY revision LIMIT ?
+"""
+_DROP = "UPDATE words SET dropped = ?1 WHERE id = ?2 AND dropped != ?1"
 _EVERY = (0, 2**63 - 1)
-_CHANGED = "this sense was changed elsewhere, perhaps in another tab; look at it again"
 
 
 class Store:
@@ -57,7 +69,11 @@ class Store:
 
     def words(self) -> list[Listed]:
         with transaction(self.path) as database:
-            return [self._listed(row) for row in database.execute(_WORDS, _EVERY)]
+            return [self._listed(row) for row in database.execute(_WORDS, (*_EVERY, False))]
+
+    def dropped(self) -> list[Listed]:
+        with transaction(self.path) as database:
+            return [self._listed(row) for row in database.execute(_WORDS, (*_EVERY, True))]
 
     def word(self, id: int) -> Reviewed:
         with transaction(self.path) as database:
@@ -66,7 +82,7 @@ class Store:
     def find(self, word: str) -> Reviewed | None:
         with transaction(self.path) as database:
             id = self._id_of(database, word)
-            return None if id is None else self._word(database, id)
+            return None if id is None else next(iter(self._reviewed(database, (id, id))), None)
 
     def entries(self, scope: Scope = "reviewed") -> list[Entry]:
         """The entries to export. Rejected senses are in no scope."""
@@ -79,13 +95,22 @@ class Store:
             )
         return [entry for word in words if (entry := word.entry(scope))]
 
-    def add_words(self, words: Iterable[str]) -> int:
-        """Put words at the end of the list, and return how many were new."""
+    def wordings(self, limit: int) -> list[Gloss]:
+        """The first senses that were kept, but for passages that were taken whole."""
+        with transaction(self.path) as database:
+            return [Gloss(*row) for row in database.execute(_WORDINGS, (_FROM_PASSAGE, limit))]
+
+    def add_words(self, words: Iterable[str], restore: bool = True) -> int:
+        """Put words at the end of the list, and return how many were new.
+
+        Those that were dropped come back, if `restore` is set.
+        """
         headwords = self._headwords(words)
         with transaction(self.path, write=True) as database:
-            return len(_insert_words(database, headwords))
+            new = _insert_words(database, headwords)
+            return len(new) + (_restore_words(database, headwords) if restore else 0)
 
-    def add_drafts(self, drafts: Sequence[Drafted]) -> int:
+    def add_drafts(self, drafts: Sequence[Drafted]) -> Added:
         """Like `add_words`, for words that come with drafts, as gaps do.
 
         A new word gets only these. One that was already listed gets the model's own too.
@@ -93,80 +118,89 @@ class Store:
         headwords = self._headwords(drafted.word for drafted in drafts)
         with transaction(self.path, write=True) as database:
             new = set(_insert_words(database, headwords))
-            for drafted in drafts:
+            words = len(new) + _restore_words(database, headwords)
+            senses = sum(
                 self._put(database, drafted, _FROM_FILE, headwords[tidy(drafted.word)] in new)
-            return len(new)
+                for drafted in drafts
+            )
+            return Added(words, senses)
+
+    def offer(self, word: int, definitions: Sequence[Definition]) -> int:
+        """Give a word drafts that a reviewer asked for, and return how many were new."""
+        with transaction(self.path, write=True) as database:
+            drafted = Drafted(self._word(database, word).word, definitions)
+            return self._put(database, drafted, _FROM_FILE, ends_wait=False)
 
     def fill(self, drafts: Iterable[Drafted]) -> None:
         """Give the model's drafts to those words that are still waiting for them."""
         with transaction(self.path, write=True) as database:
             for drafted in drafts:
-                id = self._id_of(database, drafted.word)
-                if id is not None and self._word(database, id).state == "waiting":
+                id = self._id_of(database, drafted.word) or 0
+                if any(word.state == "waiting" for word in self._reviewed(database, (id, id))):
                     self._put(database, drafted, self.model or _FROM_FILE, ends_wait=True)
 
-    def remove(self, id: int | None = None) -> int:
-        """Take a word off the list, or else every word, but never one that has a decision."""
+    def drop(self, ids: Iterable[int]) -> int:
+        """Take words off the list. They keep their senses, and `restore` brings them back."""
         with transaction(self.path, write=True) as database:
-            if id is not None and (word := self._word(database, id)).kept + word.rejected:
+            return database.executemany(_DROP, ((True, id) for id in ids)).rowcount
+
+    def restore(self, ids: Iterable[int]) -> int:
+        with transaction(self.path, write=True) as database:
+            return database.executemany(_DROP, ((False, id) for id in ids)).rowcount
+
+    def remove(self, id: int | None = None) -> int:
+        """Drop a word, or else forget every listed word, but never one that has a decision."""
+        with transaction(self.path, write=True) as database:
+            if id is None:
+                return database.execute(
+                    "DELETE FROM words WHERE NOT dropped AND id NOT IN "
+                    "(SELECT word FROM senses WHERE status != 'machine-written')"
+                ).rowcount
+            if (word := self._word(database, id)).kept + word.rejected:
                 raise ConflictError(f"{word.word!r} has decisions, so it stays on the list")
-            return database.execute(
-                "DELETE FROM words WHERE id BETWEEN ? AND ? AND id NOT IN "
-                "(SELECT word FROM senses WHERE status != 'machine-written')",
-                _EVERY if id is None else (id, id),
-            ).rowcount
+            return database.execute(_DROP, (True, id)).rowcount
 
     def add(self, word: int, text: str, pos: str | None = None) -> Change:
         """Add a sense in a reviewer's own words."""
         pos, text = check_wording(pos, text)
         with transaction(self.path, write=True) as database:
-            if any((i.pos, i.text) == (pos, text) for i in self._word(database, word).items):
-                raise ConflictError("the word already has this sense; accept or edit that one")
+            self._check_new(database, word, pos, text)
             [sense] = database.execute(
-                "INSERT INTO senses (word, status, pos, text) VALUES (?, 'added', ?, ?) "
-                "RETURNING id",
-                (word, pos, text),
+                "INSERT INTO senses (word, status, text) VALUES (?, 'added', '') RETURNING id",
+                (word,),
             ).fetchone()
-            [change] = database.execute(
-                "INSERT INTO changes (sense) VALUES (?) RETURNING id", (sense,)
-            ).fetchone()
-            _set(database, sense, change, "added", pos, text)
-            return Change(change, word, sense)
+            return changes.record(database, sense, ("added", pos, text), is_new=True)
+
+    def quote(self, word: int, passage: Usage, pos: str | None = None) -> Change:
+        """Take a passage as a definition, which cites it."""
+        pos, text = check_wording(pos, passage.text)
+        draft = Definition(pos, text, 1.0, usages=(passage,), basis="quoted")
+        with transaction(self.path, write=True) as database:
+            self._check_new(database, word, pos, text)
+            sense = _insert(database, word, draft, _FROM_PASSAGE)
+            return changes.record(database, sense, ("accepted", pos, text), is_new=True)
 
     def decide(
         self, sense: int, revision: int, action: Action, text: str = "", pos: str | None = None
     ) -> Change:
         """Decide on a sense as it stood at `revision`. Only `edit` reads `text` and `pos`."""
         with transaction(self.path, write=True) as database:
-            row = database.execute("SELECT * FROM senses WHERE id = ?", (sense,)).fetchone()
-            if row is None or row["revision"] != revision:
-                raise ConflictError(_CHANGED)
-            outcome = outcome_of(self._item(row), action, pos, text)
-            [change] = database.execute(
-                "INSERT INTO changes (sense, revision, status, pos, text) "
-                "SELECT id, revision, status, pos, text FROM senses WHERE id = ? RETURNING id",
-                (sense,),
-            ).fetchone()
-            _set(database, sense, change, *outcome)
-            return Change(change, row["word"], sense)
+            row = changes.sense_at(database, sense, revision)
+            self._word(database, row["word"])  # which may have been dropped
+            return changes.record(database, sense, outcome_of(self._item(row), action, pos, text))
 
     def undo(self, change: int) -> Change:
         """Take back a change, if it is the latest on its sense."""
         with transaction(self.path, write=True) as database:
-            before = database.execute(
-                "SELECT changes.*, word FROM changes JOIN senses ON senses.id = sense "
-                "WHERE changes.id = ?1 AND senses.revision = ?1",
-                (change,),
-            ).fetchone()
-            if before is None:
-                raise ConflictError(_CHANGED)
-            sense = before["sense"]
-            if before["status"] is None:
-                database.execute("DELETE FROM senses WHERE id = ?", (sense,))
-            else:
-                _set(database, sense, *(before[c] for c in ("revision", "status", "pos", "text")))
-            database.execute("DELETE FROM changes WHERE id = ?", (change,))
-            return Change(change, before["word"], sense)
+            undone = changes.take_back(database, change)
+            self._word(database, undone.word)
+            return undone
+
+    def _check_new(
+        self, database: sqlite3.Connection, word: int, pos: str | None, text: str
+    ) -> None:
+        if any((item.pos, item.text) == (pos, text) for item in self._word(database, word).items):
+            raise ConflictError("the word already has this sense; accept or edit that one")
 
     def _headwords(self, words: Iterable[str]) -> dict[str, str]:
         """Asked before a transaction, since a corpus may have to be searched for each."""
@@ -182,8 +216,11 @@ class Store:
 
     def _put(
         self, database: sqlite3.Connection, drafted: Drafted, model: str, ends_wait: bool
-    ) -> None:
-        """Drafts take the place of a waiting word's stale ones, and join those of any other."""
+    ) -> int:
+        """Drafts take the place of a waiting word's stale ones, and join those of any other.
+
+        Returns how many were new.
+        """
         word = self._word(database, self._id_of(database, drafted.word) or 0)
         if word.state == "waiting":
             database.execute(
@@ -204,6 +241,7 @@ class Store:
             )
         items = map(self._item, database.execute("SELECT * FROM senses WHERE word = ?", (word.id,)))
         seen = {(s.pos, s.text): item.id for item in items for s in (item, item.draft) if s}
+        before = len(seen)
         for draft in drafted.definitions:
             if sense := seen.get((draft.pos, draft.text)):
                 database.execute(
@@ -211,12 +249,8 @@ class Store:
                     (drafted.nearest, sense),
                 )
                 continue
-            evidence = json.dumps(asdict(draft), ensure_ascii=False)
-            [seen[draft.pos, draft.text]] = database.execute(
-                "INSERT INTO senses (word, status, pos, text, draft, model, nearest) "
-                "VALUES (?, 'machine-written', ?, ?, ?, ?, ?) RETURNING id",
-                (word.id, draft.pos, draft.text, evidence, model, drafted.nearest),
-            ).fetchone()
+            seen[draft.pos, draft.text] = _insert(database, word.id, draft, model, drafted.nearest)
+        return len(seen) - before
 
     def _word(self, database: sqlite3.Connection, id: int) -> Reviewed:
         if not (found := self._reviewed(database, (id, id))):
@@ -229,14 +263,14 @@ class Store:
         for sense in database.execute(query, ids):
             senses[sense["word"]].append(sense)
         words = []
-        for row in database.execute(_WORDS, ids):
+        for row in database.execute(_WORDS, (*ids, False)):
             listed = self._listed(row)
             items = tuple(
                 self._item(sense)
                 for sense in senses[listed.id]
                 if listed.state != "waiting" or sense["status"] != "machine-written"
             )
-            details = self._parse(Entry.from_dict, row["details"]) or Entry(None, ())
+            details = self.parse(Entry.from_dict, row["details"]) or Entry(None, ())
             more = {
                 name: getattr(details, name) for name in ("variants", "abbreviations", "usages")
             }
@@ -248,21 +282,24 @@ class Store:
         foreign = self.model is not None and row["model"] not in (self.model, _FROM_FILE)
         if row["model"] is None or (foreign and not row["changed"]):
             return Listed(id, word, "waiting", 0, kept, rejected, None)
+        more = row["problem"], row["confidence"], row["outdated"]
         state: State = "done" if kept + rejected and not row["undecided"] else "open"
-        return Listed(id, word, state, row["undecided"], kept, rejected, row["problem"])
+        return Listed(id, word, state, row["undecided"], kept, rejected, *more)
 
-    def _parse[T](self, from_dict: Callable[[object], T], stored: str | None) -> T | None:
+    def parse[T](self, from_dict: Callable[[object], T], stored: str | None) -> T | None:
         try:
             return from_dict(json.loads(stored)) if stored else None
-        except (ValueError, TypeError) as error:
+        except (ValueError, TypeError, KeyError) as error:
             raise SaveError(f"the review {self.path} is damaged; restore it from a copy") from error
 
     def _item(self, row: sqlite3.Row) -> Item:
-        draft = self._parse(Definition.from_dict, row["draft"])
+        draft = self.parse(Definition.from_dict, row["draft"])
         if draft and row["model"] != self.model:
             draft = replace(draft, atoms=(), weight=0.0)
-        fields = (row[name] for name in ("id", "revision", "status", "pos", "text"))
-        return Item(*fields, draft=draft, nearest=row["nearest"])  # type: ignore[misc]
+        fields = {name: row[name] for name in ("id", "revision", "status", "pos", "text")}
+        is_marked = row["outdated_at"] == row["revision"] and row["status"] != "rejected"
+        outdated = self.parse(Outdated.from_list, row["outdated"]) if is_marked else None
+        return Item(**fields, draft=draft, nearest=row["nearest"], outdated=outdated or ())
 
 
 def _insert_words(database: sqlite3.Connection, headwords: Mapping[str, str]) -> list[str]:
@@ -282,8 +319,21 @@ def _check_room(words: int) -> None:
         )
 
 
-def _set(database: sqlite3.Connection, sense: int, *state: object) -> None:
-    database.execute(
-        "UPDATE senses SET revision = ?, status = ?, pos = ?, text = ? WHERE id = ?",
-        (*state, sense),
-    )
+def _restore_words(database: sqlite3.Connection, headwords: Mapping[str, str]) -> int:
+    statement = "UPDATE words SET dropped = 0 WHERE dropped AND word IN (?, ?)"
+    return max(database.executemany(statement, headwords.items()).rowcount, 0)
+
+
+def _insert(
+    database: sqlite3.Connection,
+    word: int,
+    draft: Definition,
+    model: str,
+    nearest: str | None = None,
+) -> int:
+    evidence = json.dumps(asdict(draft), ensure_ascii=False)
+    return database.execute(
+        "INSERT INTO senses (word, status, pos, text, draft, confidence, model, nearest) "
+        "VALUES (?, 'machine-written', ?, ?, ?, ?, ?, ?) RETURNING id",
+        (word, draft.pos, draft.text, evidence, draft.confidence, model, nearest),
+    ).fetchone()[0]

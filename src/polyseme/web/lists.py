@@ -12,7 +12,7 @@ from polyseme.dictionary.word_list import MAX_WORD_LENGTH, read_words
 from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.files.tables import read_text
-from polyseme.review.records import Drafted
+from polyseme.review.records import Added, Drafted
 from polyseme.review.store import Store
 from polyseme.text.controls import printable
 from polyseme.text.words import tidy
@@ -21,7 +21,7 @@ _NAME = "the list"
 _GAPS = "gaps --format jsonl"
 
 
-def load_list(store: Store, data: bytes, table: bool = False) -> int:
+def load_list(store: Store, data: bytes, table: bool = False) -> Added:
     """Add the words of a file, which may be a CSV or TSV `table`. Return how many were new."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "list.csv" if table else "list.txt")
@@ -41,7 +41,7 @@ def load_list(store: Store, data: bytes, table: bool = False) -> int:
         raise InputError(f"{_NAME} is the text that gaps prints; load that of {_GAPS}")
     if not words:
         raise InputError(f"{_NAME} is empty; put one word on each line")
-    return store.add_words(words)
+    return Added(store.add_words(words))
 
 
 def _drafted(number: int, entry: Entry, data: Mapping[str, Any]) -> Drafted:

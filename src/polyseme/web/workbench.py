@@ -19,6 +19,7 @@ from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.model import Model, full_digest
 from polyseme.progress import log
+from polyseme.review.citations import mark_outdated
 from polyseme.review.errors import MissingError, SaveError
 from polyseme.review.migration import respell
 from polyseme.review.records import spaced
@@ -41,6 +42,8 @@ class Workbench:
         with suppress(SaveError):  # a read-only review can still be looked at and exported
             if count := respell(store, self._term):
                 log.info("%s words of the review now have the documents' spelling", f"{count:,}")
+            if model.corpus:
+                mark_outdated(self.store, model.corpus.locate)
         sheets = [sheet for parts in study.judges.values() for sheet in parts] if study else []
         files = [str(path.resolve()) for path in (store, *sheets)]
         self.identity = hashlib.sha256(ascii(files).encode()).hexdigest()[:16]

@@ -13,7 +13,16 @@ from starlette.concurrency import run_in_threadpool
 from polyseme.export import Format, write_entries
 from polyseme.review.decisions import MAX_TEXT
 from polyseme.review.errors import ConflictError
-from polyseme.review.records import Action, Change, Listed, Progress, Reviewed, Scope, unfinished
+from polyseme.review.records import (
+    Action,
+    Added,
+    Change,
+    Listed,
+    Progress,
+    Reviewed,
+    Scope,
+    unfinished,
+)
 from polyseme.review.store import MAX_WORDS
 from polyseme.web.lists import load_list
 from polyseme.web.pages import page
@@ -80,11 +89,11 @@ def overview(bench: Bench, offset: Offset = 0) -> Overview:
 
 
 @api.post("/words", openapi_extra=_TEXT_BODY)
-async def load_words(request: Request, bench: Bench, table: Table = False) -> Count:
+async def load_words(request: Request, bench: Bench, table: Table = False) -> Added:
     """Add a list with a word on each line, or what `gaps --format jsonl` printed."""
     new = await run_in_threadpool(load_list, bench.store, await request.body(), table)
     bench.batcher.wake()
-    return Count(new)
+    return new
 
 
 @api.post("/terms")

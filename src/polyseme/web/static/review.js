@@ -2,7 +2,8 @@
 
 import { $, ask, poll, queue, redraw, save, say } from "./page.js";
 
-const words = (count) => `${count.toLocaleString("en")} word${count === 1 ? "" : "s"}`;
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const words = (count) => counted(count, "word");
 
 async function refresh() {
   const focused = document.activeElement.id;
@@ -11,8 +12,10 @@ async function refresh() {
 }
 
 async function load(address, body) {
-  const added = (await save(address, body)).words;
-  say(added ? `Added ${words(added)}.` : "Those words are already on the list.");
+  const added = await save(address, body);
+  const news = [added.words && words(added.words), added.drafts && counted(added.drafts, "draft")];
+  const listed = news.filter(Boolean).join(" and ");
+  say(listed ? `Added ${listed}.` : "All of that is already on the list.");
   await refresh();
 }
 
