@@ -57,6 +57,15 @@ def test_files_that_cannot_be_read_are_named_with_their_causes(tmp_path, write, 
     assert omitted == causes | {"gone.txt": ("UNREADABLE", 1)}
 
 
+def test_a_file_that_fails_halfway_does_not_stop_the_others(tmp_path, write):
+    write("b.txt", **{"a.txt": f"{KEEL}\n\n" * 10_000})
+    report = Report()
+    for document in read_documents(tmp_path, report=report):
+        (tmp_path / "a.txt").write_bytes(b"\xff" * 1_000_000)
+        assert list(document.blocks)
+    assert (report.read, report.lines()) == (2, ["1 not UTF-8 (a.txt); save as UTF-8"])
+
+
 def test_the_report_is_logged_with_its_remedies_and_no_escapes(tmp_path, write, caplog):
     write("a.txt", "venv/a", "venv/b", **{"\x1b[2J\n.docx": ""})
     survey(tmp_path)

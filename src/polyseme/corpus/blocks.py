@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 MAX_TERM_WORDS = 8
@@ -52,6 +53,7 @@ def visible(text: str) -> str:
     return text if text.isascii() else _INVISIBLE.sub("", text)
 
 
+@lru_cache(maxsize=1 << 12)
 def mark(text: str, kind: MarkKind) -> Mark | None:
     """The mark of some words, if they are few enough to be a term."""
     words = visible(text).split(maxsplit=MAX_TERM_WORDS)

@@ -5,7 +5,7 @@ from contextlib import closing
 from itertools import chain
 from pathlib import Path
 
-from polyseme.corpus.blocks import Document
+from polyseme.corpus.blocks import Block, Document
 from polyseme.corpus.omissions import Cause, Report, SkipError
 from polyseme.corpus.repeats import Repeats
 from polyseme.corpus.settings import CorpusSettings
@@ -42,10 +42,18 @@ def read_documents(
                 report.add(name, skip.cause)
             else:
                 report.read += 1
-                yield Document(name, title, chain([first], blocks))
+                yield Document(name, title, _guarded(chain([first], blocks), name, report))
                 report.add(name, Cause.REPEATS, repeats.count > repeated)
             report.add(name, Cause.HIDDEN, source.had_hidden)
     _announce(path, report)
+
+
+def _guarded(blocks: Iterator[Block], name: str, report: Report) -> Iterator[Block]:
+    """Plain text is read as it is used, so its file can fail halfway, as when a disk is pulled."""
+    try:
+        yield from blocks
+    except SkipError as skip:
+        report.add(name, skip.cause)
 
 
 def _announce(path: Path, report: Report) -> None:

@@ -1,14 +1,21 @@
 """Counting once what several documents share: copies, other editions and boilerplate."""
 
+import re
 import sqlite3
 import string
 from collections.abc import Iterable, Iterator
-from hashlib import blake2b
+from itertools import batched, groupby
 
 from polyseme.corpus.blocks import Block
 
 _LAYOUT = (string.whitespace + string.punctuation).encode().translate(None, b"+#<=>")
-_TYPOGRAPHY = "‘’“”–—…\xa0"
+_TYPOGRAPHY = re.compile("[‘’“”–—…\xa0]")
+_BATCH = 200
+_CLAIM = """
+INSERT INTO seen SELECT value, ? FROM json_each(?) WHERE true
+ON CONFLICT DO UPDATE SET page = page WHERE page = excluded.page RETURNING hash
+"""
+"""Gives the hashes that no other page owns."""
 
 
 class Repeats:
@@ -29,33 +36,30 @@ class Repeats:
 
         A document is one page, unless it is `paged`.
         """
-        line = None
         waiting: list[Block] = []
-        for block in blocks:
-            if line is None or (paged and block.line != line):
-                self._page, line = self._page + 1, block.line
-            is_new = self._is_new(block)
-            if block.heading:
-                waiting = [above for above in waiting if above.heading < block.heading]
-                waiting.append(block)
-            if not is_new:
-                self.count += not block.heading
-                continue
-            yield from waiting
-            waiting.clear()
-            if not block.heading:
-                yield block
+        for _, page in groupby(blocks, lambda block: paged and block.line):
+            self._page += 1
+            for block, is_new in self._judged(page):
+                if block.heading:
+                    waiting = [above for above in waiting if above.heading < block.heading]
+                    waiting.append(block)
+                if not is_new:
+                    self.count += not block.heading
+                    continue
+                yield from waiting
+                waiting.clear()
+                if not block.heading:
+                    yield block
 
-    def _is_new(self, block: Block) -> bool:
-        text = block.label + block.text if block.label else block.text
-        if not text.isascii():  # editions in two formats differ in their quotes and dashes
-            for sign in _TYPOGRAPHY:
-                text = text.replace(sign, "")
-        letters = text.encode(errors="replace").translate(None, _LAYOUT)
-        key = int.from_bytes(blake2b(letters, digest_size=8).digest(), signed=True)
-        # A row changes unless another page owns it.
-        claim = (
-            "INSERT INTO seen VALUES (?, ?) ON CONFLICT DO UPDATE SET page = page "
-            "WHERE page = excluded.page"
-        )
-        return self._seen.execute(claim, (key, self._page)).rowcount > 0
+    def _judged(self, page: Iterable[Block]) -> Iterator[tuple[Block, bool]]:
+        for batch in batched(page, _BATCH, strict=False):
+            hashes = list(map(_hash, batch))
+            own = {row[0] for row in self._seen.execute(_CLAIM, (self._page, str(hashes)))}
+            yield from zip(batch, map(own.__contains__, hashes), strict=True)
+
+
+def _hash(block: Block) -> int:
+    text = block.label + block.text if block.label else block.text
+    if not text.isascii():  # editions in two formats differ in their quotes and dashes
+        text = _TYPOGRAPHY.sub("", text)
+    return hash(text.encode(errors="replace").translate(None, _LAYOUT))

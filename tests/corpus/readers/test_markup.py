@@ -116,6 +116,7 @@ def test_a_term_labels_its_entry(shown, name, text):
         f".. versionadded:: 2.0\n   {KEEL}",
         f".. figure:: keel.png\n   :alt: This is no caption.\n\n   {KEEL}",
         f".. [1] {KEEL}",
+        f".. note::\n\n   {KEEL}",
         f".. Secret.\n   Secret.\n\n   Secret.\n\n.. code-block:: c\n\n   {CODE}\n\n{KEEL}",
         "A keel runs al-\nong the hull.",
     ],

@@ -13,12 +13,13 @@ from w3lib.encoding import html_to_unicode
 
 from polyseme.corpus.blocks import Block
 from polyseme.corpus.readers.hiding import Visibility
-from polyseme.corpus.readers.roles import NEVER_SHOWN, Element
+from polyseme.corpus.readers.roles import NO_TEXT, Element
 from polyseme.corpus.readers.source import MAX_MARKUP, Source
 from polyseme.corpus.readers.stylesheets import stylesheets_of
 from polyseme.corpus.readers.tree import tree_blocks
 from polyseme.files.unpacking import TooLargeError
 
+_LITERAL_WORD = re.compile(r'<span class="pre">([^<]*)</span>')
 _PAGE_END = re.compile(rb"</(?:html|body) *>", re.IGNORECASE)
 
 
@@ -41,16 +42,16 @@ def page_blocks(
 
     `load` gives the stylesheet at a path from the page. By default it looks beside the source.
     """
-    page = _without_listings(page)
+    page = _lightened(page)
     root = _parse(page)
     sheets = stylesheets_of(root, load or partial(_local_file, source.path))
-    etree.strip_elements(root, *NEVER_SHOWN, with_tail=False)
+    etree.strip_elements(root, *NO_TEXT, with_tail=False)
     return tree_blocks(root, Visibility(root, sheets, page, source), converted)
 
 
-def _without_listings(page: str) -> str:
-    """Pygments' highlighted code is never read, and may be most of a page's elements."""
-    parts = page.split("<pre><span></span>")
+def _lightened(page: str) -> str:
+    """Without the elements that are most of a page from Sphinx, and that mean nothing to us."""
+    parts = "".join(_LITERAL_WORD.split(page)).split("<pre><span></span>")  # highlighted code
     for number, part in enumerate(parts[1:], 1):
         code, end, after = part.partition("</pre>")
         parts[number] = "\n" * code.count("\n") + end + after
@@ -74,7 +75,8 @@ def _local_file(page: Path, link: str) -> bytes:
     for folder in page.absolute().parents if link.startswith("/") else [page.parent]:
         file = os.path.normpath(f"{folder}/{link}")
         with suppress(FileNotFoundError):
-            if S_ISREG((status := Path(file).stat()).st_mode) and status.st_size <= MAX_MARKUP:
+            status = os.stat(file)  # noqa: PTH116 (a `Path` for each link of each page is slow)
+            if S_ISREG(status.st_mode) and status.st_size <= MAX_MARKUP:
                 return _content(file, status.st_mtime_ns, status.st_size)
     raise FileNotFoundError(link)
 

@@ -25,6 +25,7 @@ _COLUMNS = re.compile(r"[^\s.:] {3,}\S|[;{}]$")
 _BULLET = re.compile(r"(?:\* +-|[-*+•]|\(?(?:\d{1,3}|[a-z#])[.)]|\d+(?:\.\d+)+\.?)\s+")
 _FIELD = re.compile(r":([\w -]+):(?:\s+|$)")
 _DIRECTIVE = re.compile(r"\.\.(?:\s+|$)(?:([\w:-]+)::\s*|(\[[\w#*-]+\])\s*)?")
+_LAID_OUT = re.compile(r"\n(?:[^\w\n]|[\d_]|\w[.)]|(?:\S++ ){0,5}?(?:[^\s:]*+:\s|[-–—]))")
 _TITLE = re.compile(
     r"(?P<hashes>#{1,6}) +(?=\w)"
     r"|(?P<number>\d{1,2}(?:\.\d+)*)\.? +(?=(?:(?:[A-Z]\S*|[a-z]{1,4})(?: +|$)){1,8}$)(?=[A-Z])"
@@ -38,7 +39,7 @@ def read(source: Source) -> Iterator[Block]:
         while file.read(1 << 20):
             pass
     with source.open_text() as file:
-        yield from _Layout().blocks(file)
+        yield from (block for block in _Layout().blocks(file) if block.text)
 
 
 class _Layout:
@@ -89,6 +90,8 @@ class _Layout:
         elif len(lines) == 1 and (title := _TITLE.match(opening)):
             level = len(title["hashes"] or "") or (title["number"] or "").count(".") + 1
             yield _block(opening[title.end() :], first, level + bool(title["number"]))
+        elif _is_running_text(text := "\n".join(map(str.lstrip, lines))):
+            yield _block(text, first)
         elif not _is_table_or_code(lines):
             yield from self._items(first, lines)
 
@@ -100,8 +103,9 @@ class _Layout:
             if not (text := line.lstrip()):
                 continue
             own = len(line) - len(text)
-            bullet = _BULLET.match(text) or _FIELD.match(text)
-            if _RULE.match(text):
+            is_word = text[:2].isalpha()
+            bullet = None if is_word else _BULLET.match(text) or _FIELD.match(text)
+            if not is_word and _RULE.match(text):
                 yield from _item(item, start, label, self._level(text, lines) * (len(item) == 1))
                 item, label = [], ""
                 continue
@@ -160,6 +164,13 @@ def _indent(line: str) -> int:
 def _fits(line: str, rule: str) -> bool:
     """Whether a line has a space where a table's rule has its first gap."""
     return line[rule.index("= ") + 1 :].startswith(" ")
+
+
+def _is_running_text(text: str) -> bool:
+    """Whether a paragraph plainly has no layout, as most have. It saves a look at each line."""
+    if "   " in text or ";\n" in text or text[-1:] in ";{}" or _LAID_OUT.search(f"\n{text}"):
+        return False
+    return text.partition("\n")[0].count(" ") >= _MAX_LABEL_WORDS
 
 
 def _is_table_or_code(lines: list[str]) -> bool:

@@ -10,7 +10,7 @@ type Element = Any
 type Attributes = tuple[tuple[str, str], ...]
 type Role = MarkKind | Literal["inline", "block", "skipped"]
 
-NEVER_SHOWN = ("noscript", "script", "style", "svg", "template", "title")
+NO_TEXT = ("img", "link", "meta", "noscript", "script", "style", "svg", "template", "title")
 BLOCK_TAGS = frozenset(
     """
     address article aside blockquote body br caption center dd details dialog dir div dl dt fieldset
@@ -39,11 +39,12 @@ _CLASSES = (
     | _each("inline", "application")
     | _each("skipped", "headerlink hash-link viewcode-link section-number classifier linenos")
     | _each("skipped", "footnote-reference footnote-ref footnote-backref fn-bracket footnoteref")
-    | _each("skipped", "admonition-title markdown-alert-title sr-only visually-hidden")
+    | _each("skipped", "sig-param admonition-title markdown-alert-title sr-only visually-hidden")
 )
 _FURNITURE = re.compile(
     r"(?:^|\s)(?:nav|navbar|navigation|navheader|navfooter|banner|contentinfo|search|menu|sidebar"
-    r"|sphinxsidebar|breadcrumbs?|footer|toc|toctree-wrapper|doc-pagebreak|doc-noteref)(?:\s|$)"
+    r"|\w*-?sidebar-(?:toc|nav|menu)[\w-]*|sphinxsidebar"
+    r"|breadcrumbs?|footer|toc|toctree-wrapper|doc-pagebreak|doc-noteref)(?:\s|$)"
 )
 _TERM_LINK = re.compile(r"#term-|glossary[^#/]{0,20}#.")
 

@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-from lxml import etree
-
 from polyseme.corpus.blocks import (
     GLOSSARY_LINE,
     MAX_TERM_WORDS,
@@ -15,7 +13,7 @@ from polyseme.corpus.blocks import (
     visible,
 )
 from polyseme.corpus.readers.hiding import Suspects, Visibility
-from polyseme.corpus.readers.roles import BLOCK_TAGS, Attributes, Element, Role, role_of
+from polyseme.corpus.readers.roles import BLOCK_TAGS, Element, Role, role_of
 
 LINE = "data-sourcepos"
 """The attribute that says where an element stood in another format's file, as in `12:1-14:8`."""
@@ -30,43 +28,44 @@ _MAX_LINKED = 0.8
 def tree_blocks(root: Element, visibility: Visibility, converted: bool) -> list[Block]:
     page = _Page(converted)
     parts, suspects = page.parts, visibility.suspects
-    opened: list[tuple[Role, str]] = []
-    walk = etree.iterwalk(root, events=("start", "end"))
-    for event, element in walk:
-        if event == "start":
-            tag = element.tag
-            role, may_be_hidden = _classify(tag, tuple(element.items()), suspects)
-            is_note = tag == "sup" and element.find("a") is not None
-            if is_note or (may_be_hidden and visibility.hides(element)):
-                role = "skipped"
-            opened.append((role, tag))
-            if role == "skipped":
-                walk.skip_subtree()
-                if tag in BLOCK_TAGS:
-                    page.end_paragraph()
-                continue
+    # Not by recursion, for an old page may leave a thousand tags open.
+    ancestors: list[tuple[Element, str, Role]] = []
+    element = root
+    while True:
+        tag = element.tag
+        role, may_be_hidden = _classify(tag, suspects, *element.items())
+        is_note = tag == "sup" and element.find("a") is not None
+        if role == "skipped" or is_note or (may_be_hidden and visibility.hides(element)):
+            role = "skipped"
+            if parts and tag in BLOCK_TAGS:
+                page.end_paragraph()
+        else:
             if role == "block":
                 page.open_block(element, tag)
             elif role != "inline":
                 page.starts.append(len(parts))
-            text = element.text
-        else:
-            role, tag = opened.pop()
+            if text := element.text:
+                page.add(text)
+            if len(element):
+                ancestors.append((element, tag, role))
+                element = element[0]
+                continue
+        while True:
             if role == "block":
                 page.close_block(element, tag)
             elif role != "inline" and role != "skipped":
                 page.close_mark(role, tag)
-            text = element.tail
-        if text and (parts or not text.isspace()):
-            parts.append(text)
-        elif text:
-            page.line += text.count("\n")
-    page.end_paragraph()
-    return page.blocks
+            if text := element.tail:
+                page.add(text)
+            if not ancestors:
+                return page.blocks
+            if (element := element.getnext()) is not None:
+                break
+            element, tag, role = ancestors.pop()
 
 
-@lru_cache(maxsize=1 << 13)
-def _classify(tag: str, attributes: Attributes, suspects: Suspects) -> tuple[Role, bool]:
+@lru_cache(maxsize=1 << 12)
+def _classify(tag: str, suspects: Suspects, *attributes: tuple[str, str]) -> tuple[Role, bool]:
     role = role_of(tag, attributes)
     return role, role != "skipped" and suspects.include(tag, attributes)
 
@@ -82,7 +81,7 @@ class _Page:
         self._converted = converted
         self._marks: list[Mark] = []
         self._linked = 0
-        self.line = 1
+        self._line = 1
         self._shift = 0
         """From a line of converted HTML to that of its source, for elements with no `LINE`."""
         self._heading = 0
@@ -94,15 +93,22 @@ class _Page:
         self._cells: list[int] = []
         """How many blocks there were when each open cell began."""
 
+    def add(self, text: str) -> None:
+        if self.parts or not text.isspace():
+            self.parts.append(text)
+        else:
+            self._line += text.count("\n")
+
     def open_block(self, element: Element, tag: str) -> None:
         if tag == "br" and not _ends_entry(element):
             self.parts.append(" ")
             return
-        self.end_paragraph()
+        if self.parts:
+            self.end_paragraph()
         line = element.sourceline or 1
         if self._converted and (position := element.get(LINE, "").partition(":")[0]).isdecimal():
             self._shift = int(position) - line
-        self.line = max(1, line + self._shift)
+        self._line = max(1, line + self._shift) if self._converted else line
         if tag not in _STRUCTURE:
             return
         if tag in _HEADINGS:
@@ -123,7 +129,8 @@ class _Page:
     def close_block(self, element: Element, tag: str) -> None:
         if tag == "br":
             return
-        self.end_paragraph()
+        if self.parts:
+            self.end_paragraph()
         if tag not in _STRUCTURE:
             return
         if element is self._naming:
@@ -150,12 +157,10 @@ class _Page:
             self._marks.append(found)
 
     def end_paragraph(self) -> None:
-        if not self.parts:
-            return
         raw = visible("".join(self.parts))
         if text := raw.strip():
-            line = self.line + raw.count("\n", 0, raw.index(text[0]))
-            self.line = line + text.count("\n")
+            line = self._line + raw.count("\n", 0, raw.index(text[0]))
+            self._line = line + text.count("\n")
             if self._naming is not None:
                 self._add_label(" ".join(text.split()).rstrip(": "))
             elif self._heading:

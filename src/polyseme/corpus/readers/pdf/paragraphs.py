@@ -173,11 +173,12 @@ def _same_size(one: _Line, other: _Line) -> bool:
 
 def _blocks(paragraphs: list[_Paragraph], body: float) -> Iterator[Block]:
     spellings = count_spellings(" ".join(paragraph.text for paragraph in paragraphs))
-    sizes = {round(p.lines[0].size) for p in paragraphs if _is_heading(p, body)}
+    is_heading = _stands_out if any(_stands_out(p, body) for p in paragraphs[1:]) else _stands_alone
+    sizes = {round(p.lines[0].size) for p in paragraphs if is_heading(p, body)}
     levels = {size: level for level, size in enumerate(sorted(sizes, reverse=True), 1)}
     for paragraph in paragraphs:
         first = paragraph.lines[0]
-        level = levels[round(first.size)] if _is_heading(paragraph, body) else 0
+        level = levels[round(first.size)] if is_heading(paragraph, body) else 0
         lines = mend(paragraph.text, spellings).split("\n")
         if not level and (bullet := _BULLET.match(lines[0])):
             lines[0] = lines[0][bullet.end() :]
@@ -188,14 +189,20 @@ def _blocks(paragraphs: list[_Paragraph], body: float) -> Iterator[Block]:
             yield Block(text, first.page, level, marks, paragraph.label.rstrip(":") or None)
 
 
-def _is_heading(paragraph: _Paragraph, body: float) -> bool:
-    first, text = paragraph.lines[0], paragraph.text
+def _stands_out(paragraph: _Paragraph, body: float) -> bool:
+    """Whether its font makes a paragraph a heading."""
+    size, text = paragraph.lines[0].size, paragraph.text
     if len(paragraph.lines) > 3 or paragraph.label or text[-1] in ".,;" or len(text) > 200:
         return False
-    if first.size > 1.12 * body or (paragraph.is_all("bold") and first.size > 0.95 * body):
-        return True
-    plain = first.fill < 0.6 and first.size >= body and text[0].isupper() and text[-1].isalpha()
-    return plain and _is_term(text) and not GLOSSARY_LINE.match(text)
+    return size > 1.12 * body or (paragraph.is_all("bold") and size > 0.95 * body)
+
+
+def _stands_alone(paragraph: _Paragraph, body: float) -> bool:
+    """Whether it is a heading in a document whose headings have no font of their own."""
+    first, text = paragraph.lines[0], paragraph.text
+    short = first.fill < 0.6 and _is_term(text) and not paragraph.label
+    worded = text[0].isupper() and text[-1].isalpha() and not GLOSSARY_LINE.match(text)
+    return (short and worded and first.size >= body) or _stands_out(paragraph, body)
 
 
 def _marks(paragraph: _Paragraph) -> Iterator[Mark]:
