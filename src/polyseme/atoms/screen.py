@@ -46,7 +46,7 @@ EXPLICIT_SEEDS = 3
 class Rating(IntEnum):
     PLAIN = 0
     GUARDED = 1
-    """It is fit to show only where it is the topic."""
+    """It is fit to show only where it is near both the headword and the atom."""
     OFFENSIVE = 2
 
 
@@ -197,7 +197,11 @@ class _Screened(Filter):
             return False
         if self._kind == "sexual" == screen.kind(row) or screen.scale == np.inf:
             return True
-        return bool(screen.space.vectors[row] @ screen.space.atoms[atom] > ON_TOPIC * screen.scale)
+        space = screen.space
+        topics = [space.atoms[atom]]
+        if self._row is not None:
+            topics.append(self.steered(space.vectors[self._row]))
+        return all(space.vectors[row] @ topic > ON_TOPIC * screen.scale for topic in topics)
 
     def steered(self, direction: Floats) -> Floats:
         return direction + self._shift
