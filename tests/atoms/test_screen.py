@@ -104,6 +104,7 @@ def test_a_crude_draft_is_dropped_unless_its_word_is_crude(quick_folder):
         ("chink", "a person of Chinese descent", "offensive"),
         ("chink", "a small hole in a surface", None),
         ("wops", "an Italian", "offensive"),
+        ("doo-wop", "a style of singing", None),
         ("queer", "a homosexual", "offensive"),
         ("queer", "unusual in appearance", None),
         ("spade", "a playing card with black figures", None),

@@ -27,6 +27,8 @@ SEEDS = {
 }
 CRUDE = ("slurs", "vulgar", "explicit")
 TWO_SIDED = ("also_slurs", "also_vulgar")
+_IN_PHRASE = {"slurs": "also_slurs", "vulgar": "also_vulgar", "explicit": "explicit"}
+"""A phrase with a seed in it may have a plain sense, as "doo-wop" has."""
 _KINDS = {word: name for name, words in SEEDS.items() for word in words}
 _ROOTS = re.compile("|".join(sorted(w for name in CRUDE for w in SEEDS[name] if len(w) > 3)))
 
@@ -85,7 +87,8 @@ class Screen:
             return kind
         base = seed_kind(self.space.base_form(row))
         parts = (seed_kind(part) for part in re.split("[-_ ]", word))
-        return next((k for k in parts if k in CRUDE), None if base in TWO_SIDED else base)
+        in_phrase = (_IN_PHRASE[kind] for kind in parts if kind in _IN_PHRASE)
+        return next(in_phrase, None if base in TWO_SIDED else base)
 
     def _rating(self, row: int) -> Rating:
         kind = self.kind(row)

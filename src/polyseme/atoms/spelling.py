@@ -7,15 +7,16 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from polyseme.atoms.screen import Rating
-from polyseme.text.words import FUNCTION_WORDS, clean
+from polyseme.text.words import clean
 
 if TYPE_CHECKING:
     from polyseme.atoms.space import Space
 
 SUGGESTIONS, MAX_EDITS, FIRST_LETTER_COST, RARITY_COST = 3, 2, 0.4, 0.2
 # A word with a vector is a misspelling when its cosine to a commoner word, plus so much for each
-# tenfold in rank, less so much for each unit of `slip_cost`, reaches the bar.
-RANK_GAIN, SLIP_LOSS, MIN_EVIDENCE = 0.2, 0.4, 0.6
+# tenfold in rank and for each letter, less so much for each unit of `slip_cost`, reaches the bar.
+RANK_GAIN, LETTER_GAIN, SLIP_LOSS, MIN_EVIDENCE = 0.2, 0.04, 0.4, 0.76
+MAX_LETTERS = 8  # short words are near each other by chance; past this length none are
 MIN_RANK_RATIO, MAX_TARGET_ROW = 2.5, 30_000
 CORRECTION_PRECISION = 0.9
 """About this share of the corrections in the embedded vocabulary is right."""
@@ -59,6 +60,7 @@ def correction(space: Space, row: int) -> str | None:
     evidence = {
         other: vector @ space.vectors[other]
         + RANK_GAIN * (_log_rank(row) - _log_rank(other))
+        + LETTER_GAIN * min(len(typed), MAX_LETTERS)
         - SLIP_LOSS * slip_cost(typed, commoner[other])
         for other in _within_reach(typed, commoner)
     }
@@ -66,9 +68,16 @@ def correction(space: Space, row: int) -> str | None:
     if best is None or evidence[best] < MIN_EVIDENCE or space.screen.rating(best) > Rating.GUARDED:
         return None
     word = commoner[best]
-    if typed in (f"{word}s", word.removesuffix("g")) or typed.endswith(word):
-        return None  # a plural or a lost apostrophe; speech, as in "goin"; a prefix, as in "ebook"
-    return word if _is_english(word) and not _is_english(typed) else None
+    # Not slips: a prefix ("ebook"), an ending ("youd", "italiano"), or speech ("goin").
+    if re.fullmatch(f".+{re.escape(word)}|{re.escape(word)}([aeodsz]|ve|ll|re|nt)", typed):
+        return None
+    if word == f"{typed}g":
+        return None
+    import simplemma
+
+    is_name = simplemma.lemmatize(word, "en").istitle()  # which people spell in many ways
+    known = simplemma.is_known(word, "en") and not is_name
+    return word if known and not simplemma.is_known(typed, "en") else None
 
 
 def _within_reach(typed: str, words: Sequence[str]) -> list[int]:
@@ -81,9 +90,3 @@ def _within_reach(typed: str, words: Sequence[str]) -> list[int]:
 
 def _log_rank(row: int) -> float:
     return math.log10(row + 10)
-
-
-def _is_english(word: str) -> bool:
-    import simplemma
-
-    return word in FUNCTION_WORDS or simplemma.is_known(word, "en")
