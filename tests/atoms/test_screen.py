@@ -7,6 +7,7 @@ import pytest
 
 import polyseme
 from polyseme.atoms.screen import Rating
+from polyseme.define.nearest import NearestDefiner
 from polyseme.entries import Candidate, Definition, Entry
 from polyseme.senses.labels import labelled
 from polyseme.senses.leads import find_leads, nameless_leads
@@ -89,6 +90,12 @@ def test_the_flag_shows_everything(command):
         return {word for sense in senses for word in sense["neighbors"]}
 
     assert shown("--unfiltered") & OFFENSIVE and not shown() & OFFENSIVE
+
+
+def test_ne_borrows_from_no_offensive_word(english, unfiltered):
+    definer = NearestDefiner(english.space, {"porn": {"films": None}, "owl": {"a bird": None}})
+    found = definer.propose([model.pipeline.query("teen") for model in (english, unfiltered)])
+    assert [candidate.text for (candidate,) in found] == ["a bird", "films"]
 
 
 def test_a_crude_draft_is_dropped_unless_its_word_is_crude(quick_folder):

@@ -164,8 +164,8 @@ class Filter:
     def allows_atom(self, atom: int) -> bool:
         return True
 
-    def allows_word(self, row: int, atom: int) -> bool:
-        """Whether a word may be shown for the sense that an atom stands for."""
+    def allows_word(self, row: int, atom: int | None = None) -> bool:
+        """Whether a word may be evidence, for the sense of an atom if one is given."""
         return True
 
     def steered(self, direction: Floats) -> Floats:
@@ -192,7 +192,7 @@ class _Screened(Filter):
         served = self._screen.serves(int(atom))
         return served is None or self._row in served
 
-    def allows_word(self, row: int, atom: int) -> bool:
+    def allows_word(self, row: int, atom: int | None = None) -> bool:
         screen = self._screen
         if (rating := screen.rating(row)) is not Rating.GUARDED:
             return rating is Rating.PLAIN
@@ -201,7 +201,7 @@ class _Screened(Filter):
         if self._kind == "sexual" == screen.kind(row) or screen.scale == np.inf:
             return True
         space = screen.space
-        topics = [space.atoms[atom]]
+        topics = [] if atom is None else [space.atoms[atom]]
         if self._row is not None:
             topics.append(self.steered(space.vectors[self._row]))
         return all(space.vectors[row] @ topic > ON_TOPIC * screen.scale for topic in topics)

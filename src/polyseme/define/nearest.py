@@ -29,17 +29,21 @@ class NearestDefiner:
     def __init__(self, space: Space, definitions: _Definitions) -> None:
         if not definitions:
             raise ValueError("it holds no definition")
-        self._vectors = space.vectors[[space.rows[word] for word in definitions]]
+        self._space, self._rows = space, [space.rows[word] for word in definitions]
+        self._vectors = space.vectors[self._rows]
         self._texts = [list(texts.items()) for texts in definitions.values()]
 
     def propose(self, queries: Sequence[Query]) -> list[list[Candidate]]:
         vectors = np.reshape([query.vector for query in queries], (-1, self._vectors.shape[1]))
-        return [self._candidates(cosines) for cosines in vectors @ self._vectors.T]
+        return list(map(self._candidates, queries, vectors @ self._vectors.T, strict=True))
 
-    def _candidates(self, cosines: Floats) -> list[Candidate]:
-        confidence = np.clip(round(float(cosines.max()), 3), MIN_CONFIDENCE, MAX_CONFIDENCE)
-        texts = self._texts[cosines.argmax()]
-        return [Candidate(text, pos, None, math.log(confidence)) for text, pos in texts]
+    def _candidates(self, query: Query, cosines: Floats) -> list[Candidate]:
+        allowed = query.filter(self._space)
+        for at in np.argsort(-cosines, kind="stable"):
+            if allowed.allows_word(self._rows[at]):
+                cosine = np.clip(round(float(cosines[at]), 3), MIN_CONFIDENCE, MAX_CONFIDENCE)
+                return [Candidate(t, pos, None, math.log(cosine)) for t, pos in self._texts[at]]
+        return []
 
 
 class NearestBackend(Backend):
