@@ -118,11 +118,14 @@ def test_a_term_labels_its_entry(shown, name, text):
         f".. [1] {KEEL}",
         f".. note::\n\n   {KEEL}",
         f".. Secret.\n   Secret.\n\n   Secret.\n\n.. code-block:: c\n\n   {CODE}\n\n{KEEL}",
-        "A keel runs al-\nong the hull.",
     ],
 )
 def test_directives_give_their_prose(shown, text):
     assert shown("a.rst", f"Start.\n\n{text}\n\nEnd.") == ["Start.", KEEL, "End."]
+
+
+def test_plain_text_has_its_broken_words_mended(shown):
+    assert shown("a.txt", "A keel runs al-\nong the hull.") == [KEEL]
 
 
 def test_headings_have_levels(shown):

@@ -1,11 +1,9 @@
 """The markup within a paragraph of reStructuredText, or of plain text that borrows from it."""
 
 import re
-from collections import Counter
 
 from polyseme.corpus.blocks import Mark, MarkKind, mark, visible
 from polyseme.corpus.readers.directives import role_kind
-from polyseme.corpus.readers.hyphens import mend
 
 _INLINE = re.compile(
     r"(?=[`:*\[])(?:``(?P<code>[^`]+)``"
@@ -13,11 +11,10 @@ _INLINE = re.compile(
     r"|(?<![\w*])\*{1,2}(?P<emphasis>[^\s*](?:[^*]*[^\s*])?)\*{1,2}(?![\w*])"
     r"|\[[\w#*-]+\]_)"
 )
-_NO_SPELLINGS = Counter[str]()
 
 
 def without_markup(text: str) -> tuple[str, tuple[Mark, ...]]:
-    text = mend(visible(text), _NO_SPELLINGS)
+    text = visible(text)
     if "`" not in text and "*" not in text and "]_" not in text:
         return text, ()
     marks = []

@@ -12,6 +12,7 @@ from typing import TextIO
 from polyseme.corpus.blocks import GLOSSARY_LINE, MAX_TERM_WORDS, Block, is_prose_cell
 from polyseme.corpus.readers import ruled
 from polyseme.corpus.readers.directives import OPENS_WITH_PROSE, holds_prose
+from polyseme.corpus.readers.hyphens import count_spellings, mend
 from polyseme.corpus.readers.inline import without_markup
 from polyseme.corpus.readers.source import Source
 
@@ -39,7 +40,11 @@ def read(source: Source) -> Iterator[Block]:
         while file.read(1 << 20):
             pass
     with source.open_text() as file:
-        yield from (block for block in _Layout().blocks(file) if block.text)
+        for block in _Layout().blocks(file):
+            if "-\n" in block.text and ".rst" not in source.path.suffixes:  # which breaks no words
+                yield block._replace(text=mend(block.text, count_spellings(block.text)))
+            elif block.text:
+                yield block
 
 
 class _Layout:
