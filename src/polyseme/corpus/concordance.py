@@ -68,17 +68,13 @@ class Concordance:
 
     def every(self, limit: int | None) -> list[Usage]:
         """The candidates in their order, then the rest in that of the text, then change logs."""
-        ranked = [(item.hit, _passage(item).usage) for item in self._reranked]
-        taken = {hit.id for hit, _ in ranked}
-        others = self._index.hits(number for number in self._ids if number not in taken)
-        rest = (
-            (hit, _usage(hit)) for hit in others if self._forms.pattern.search(hit.sentence.text)
-        )
+        ranked = [(_passage(item).usage, item.hit.history) for item in self._reranked]
+        others = sorted(set(self._ids).difference(item.hit.id for item in self._reranked))
+        rest = self._index.usages(others, self._forms.pattern, headings=not ranked)
         current: list[Usage] = []
         logs: list[Usage] = []
-        for hit, usage in chain(ranked, rest):
-            if not hit.sentence.heading or not ranked:
-                (logs if hit.history else current).append(usage)
+        for usage, history in chain(ranked, rest):
+            (logs if history else current).append(usage)
             if len(current) == limit:
                 break
         return (current + logs)[:limit]

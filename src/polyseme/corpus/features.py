@@ -1,6 +1,7 @@
 """What speaks for a sentence as a passage that defines a term. `weights.toml` says how much."""
 
 import re
+from functools import cache
 
 from polyseme.corpus.cues import Cues, plain
 from polyseme.corpus.index import LEAD, Hit
@@ -21,7 +22,8 @@ class Describer:
 
     def __init__(self, forms: Forms, cues: Cues) -> None:
         self._forms, self._cues = forms, cues
-        self._shares: dict[str | None, float] = {None: 0}
+        # A section's sentences share their headings.
+        self._share, self._introduces = cache(self._measure), cache(cues.introduces)
 
     def features(self, hit: Hit) -> Features | None:
         """None if the sentence neither has the term nor opens what stands under it."""
@@ -66,7 +68,7 @@ class Describer:
             "early_in_topic": heading / (sentence.paragraph + sentence.place),
             "opens_paragraph": first,
             "glossary": self._cues.heads_glossary(nearest or ""),
-            "introduction": self._cues.introduces(hit.file, hit.headings),
+            "introduction": self._introduces(hit.file, hit.headings),
         }
 
     def _titles(self, title: str) -> float:
@@ -76,15 +78,10 @@ class Describer:
         names = command and any(m.end() == len(name) for m in self._forms.pattern.finditer(name))
         return share if names or share >= 0.5 else 0
 
-    def _share(self, title: str | None) -> float:
+    def _measure(self, title: str | None) -> float:
         """How much of a heading or a label is the term: 1 if it, or a synonym in it, is no more."""
-        if title and title not in self._shares:
-            self._shares[title] = self._measure(title)
-        return self._shares.get(title, 0)
-
-    def _measure(self, title: str) -> float:
         pattern = self._forms.pattern
-        if not pattern.search(title):
+        if not title or not pattern.search(title):
             return 0
         if not any(map(self._forms.stands_free, pattern.finditer(title))):
             return 0.3 / len(WORD.findall(title) or " ") ** 0.5  # `--commit` is only named after it

@@ -1,5 +1,6 @@
 """The text of a corpus as a model keeps it: every sentence in its place, in one SQLite file."""
 
+import re
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import Any, NamedTuple, cast
 from polyseme.corpus.blocks import Mark, MarkKind
 from polyseme.corpus.languages import language_of
 from polyseme.corpus.sentences import Sentence
+from polyseme.entries import Usage
 from polyseme.errors import ModelError
 from polyseme.files.scratch import scratch_folder
 
@@ -46,6 +48,12 @@ SELECT sentences.id, text, line, paragraph, place, marks, label, heading, sectio
 FROM sentences JOIN sections ON sections.id = section JOIN stretches ON stretches.id = stretch
     JOIN files ON files.id = file
 WHERE sentences.id IN (SELECT value FROM json_each(?))
+"""
+_USAGES = """
+SELECT text, name, line, headings, heading, history
+FROM sentences JOIN sections ON sections.id = section JOIN stretches ON stretches.id = stretch
+    JOIN files ON files.id = file
+WHERE sentences.id IN (SELECT value FROM json_each(?)) ORDER BY sentences.id
 """
 _BATCH = 500
 
@@ -114,6 +122,15 @@ class Index:
                 place = section, headings, file, foreign, bool(history), offset
                 yield Hit(number, _sentence(*own), *place)
 
+    def usages(
+        self, ids: Iterable[int], pattern: re.Pattern[str], headings: bool
+    ) -> Iterator[tuple[Usage, bool]]:
+        """Quicker than `hits`: the sentences that match, each with whether it is `history`."""
+        for wanted in batched(ids, _BATCH, strict=False):
+            for text, file, line, path, heading, history in self.rows(_USAGES, str(list(wanted))):
+                if (headings or not heading) and pattern.search(text):
+                    yield Usage(text, file, line, path.rpartition("\n")[2] or None), history
+
     def save(self, path: Path) -> None:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -147,6 +164,7 @@ def connect(path: Path) -> sqlite3.Connection:
     address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
     database = sqlite3.connect(address, uri=True, check_same_thread=False)
     database.execute("PRAGMA trusted_schema = OFF")
+    database.execute("PRAGMA cache_size = -32000")  # kB
     return database
 
 

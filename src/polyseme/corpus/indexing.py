@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import batched, groupby
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from polyseme.corpus.titles import common_title
 
 STRETCH = 100
 """Sentences."""
-_SAMPLE = 2000
+_SAMPLE = 1000
 """Characters that are enough to tell a language."""
 _STRAY = 0.05
 """So small a share of the text may be put down to the wrong language."""
@@ -102,12 +103,11 @@ class IndexWriter:
         for offset, sentence in enumerate(found):
             if level := sentence.heading:
                 heading = sentence.text
-                outline = {at: text for at, text in outline.items() if at < level} | {
-                    level: heading
-                }
+                outline = {at: text for at, text in outline.items() if at < level}
+                outline[level] = heading
                 path = "\n".join(outline.values())
                 section = self._insert("sections", path)
-                history = is_log or bool(_HISTORY_HEADING.search(path.translate(_SEPARATORS)))
+                history = is_log or any(map(_heads_history, outline.values()))
             if level or not offset:
                 introductory = self._cues.introduces(name, outline.values())
             opens = sentence.place == 0 and 0 < sentence.paragraph <= _OPENING_PARAGRAPHS
@@ -126,8 +126,11 @@ class IndexWriter:
         number = self._insert("stretches", file, first, self._last_sentence, language, history)
         rows, entries, cues = [], [], cues_of(self._language or language or "en")
         for row, (sentence, section, _, introductory, heading, label) in enumerate(stretch, first):
-            text, marks = sentence.text, sentence.marks
-            rows.append((row, *sentence[:4], packed(marks), *sentence[5:], section, number))
+            text, line, paragraph, place, marks, own_label, level = sentence
+            stored = packed(marks) if marks else ""
+            rows.append(
+                (row, text, line, paragraph, place, stored, own_label, level, section, number)
+            )
             stressed = [mark.text for mark in marks if mark.kind in ("definition", "emphasis")]
             stressed += [INTRODUCTORY] * introductory
             entries.append((row, text, " ".join(stressed), cues.defined(text), heading, label))
@@ -140,6 +143,11 @@ class IndexWriter:
     def _insert(self, table: str, *values: object) -> int:
         query = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"
         return self._database.execute(query, values).lastrowid or 0
+
+
+@lru_cache(64)
+def _heads_history(heading: str) -> bool:
+    return bool(_HISTORY_HEADING.search(heading.translate(_SEPARATORS)))
 
 
 def _language_of(texts: Sequence[str]) -> str | None:

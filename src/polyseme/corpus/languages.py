@@ -1,9 +1,9 @@
 """The languages that a corpus may be in: telling which, their function words and base forms."""
 
-import re
 import tomllib
 from collections import Counter
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,6 @@ _MIN_SHARE = 0.15
 """Function words are about 0.4 of a language's prose, and up to 0.1 of its neighbours'."""
 _FOREIGN_SHARE = 0.03
 _MIN_WORDS = 10
-_ELIDED = re.compile(r"['’]")
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,11 @@ def _language(tag: str, table: dict[str, Any]) -> Language:
 
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 LANGUAGES = {tag: _language(tag, table) for tag, table in _TABLES.items()}
+_SPOKEN_IN = {
+    word: [tag for tag, language in LANGUAGES.items() if word in language.function_words]
+    for word in frozenset().union(*(language.function_words for language in LANGUAGES.values()))
+    if len(word) > 1
+}
 
 
 def language_of(tag: str) -> Language:
@@ -60,12 +64,9 @@ def language_of(tag: str) -> Language:
 
 def detect(text: str) -> str | None:
     """The tag of a text's language, `und` for one that we do not know, or None if in doubt."""
-    words = Counter(_ELIDED.sub("' ", text.lower()).split())
-    hits = {
-        tag: sum(words[word] for word in language.function_words.intersection(words) if word[1:])
-        for tag, language in LANGUAGES.items()
-    }
-    best, total = max(hits, key=hits.__getitem__), words.total()
+    words = text.lower().replace("’", "'").replace("'", "' ").split()
+    hits = Counter(chain.from_iterable(filter(None, map(_SPOKEN_IN.get, words))))
+    best, total = max(LANGUAGES, key=hits.__getitem__), len(words)
     if hits[best] > _MIN_SHARE * total:
         return best
     return UNDETERMINED if total >= _MIN_WORDS and hits[best] < _FOREIGN_SHARE * total else None

@@ -23,13 +23,18 @@ class Forms:
     @cached_property
     def pattern(self) -> re.Pattern[str]:
         """Matches any form. A space, a hyphen and an underscore between words are alike."""
-        options = []
-        for spelling in sorted(self.spellings, key=len, reverse=True):
-            words = (re.sub("['’]", "['’]", re.escape(word)) for word in _GAP.split(spelling))
-            option = """["”]?[ _‐‑-]""".join(words)  # as in: a "tree" object
+        options, initials = [], ""
+        for spelling in sorted(filter(None, self.spellings), key=len, reverse=True):
+            first, words = spelling[0], _GAP.split(spelling)
+            words[0] = words[0][1:]
+            escaped = (re.sub("['’]", "['’]", re.escape(word)) for word in words)
+            rest = """["”]?[ _‐‑-]""".join(escaped)  # as in: a "tree" object
+            option = f"(?<={re.escape(first)}){rest}"
             options.append(option if spelling in self.exact else f"(?i:{option})")
-        # `C` is not in `C++` or `C#`.
-        return re.compile(rf"(?<!\w)(?:{'|'.join(dict.fromkeys(options))})(?!\w|\+\+|#(?!\w))")
+            initials += re.escape(first + first.swapcase())
+        # Opening with a set of characters makes a search many times faster. `C` is not in `C++`.
+        body = "|".join(dict.fromkeys(options))
+        return re.compile(rf"[{initials}](?<!\w.)(?:{body})(?!\w|\+\+|#(?!\w))")
 
     def stands_free(self, match: re.Match[str]) -> bool:
         """Whether a match is more than a part of a compound, a path, an option or an identifier."""

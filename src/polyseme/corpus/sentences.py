@@ -1,7 +1,8 @@
 """Cutting blocks of prose into sentences, and telling which are fit to be shown alone."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from polyseme.corpus.blocks import GLOSSARY_LINE, Block, Mark
@@ -40,32 +41,33 @@ class Sentence(NamedTuple):
 
 def sentences(blocks: Iterable[Block], language: str = "en", first: int = 1) -> Iterator[Sentence]:
     """The sentences of some blocks, of which the first is paragraph number `first`."""
-    paragraph = first - 1
+    from sentencex import segment
+
+    paragraph, cutter = first - 1, partial(segment, language)
     for block in blocks:
         if not _LETTER.search(block.text):
             continue
         paragraph = 0 if block.heading else paragraph + 1
-        marks = [Mark(_tidy(mark.text), mark.kind) for mark in dict.fromkeys(block.marks)]
+        marks = block.marks and [Mark(_tidy(t), kind) for t, kind in dict.fromkeys(block.marks)]
         label = _tidy(block.label)[:MAX_CHARACTERS] if block.label else None
-        for place, (text, line) in enumerate(_cut(block, language)):
-            own = tuple(mark for mark in marks if mark.text and mark.text in text)
+        for place, (text, line) in enumerate(_cut(block, cutter)):
+            own = tuple([mark for mark in marks if mark.text and mark.text in text])
             yield Sentence(text, line, paragraph, place, own, label, block.heading)
 
 
 def _tidy(text: str) -> str:
-    return " ".join(clean(text).split())
+    text = clean(text)
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
-def _cut(block: Block, language: str) -> Iterator[tuple[str, int]]:
-    from sentencex import segment
-
+def _cut(block: Block, segment: Callable[[str], list[str]]) -> Iterator[tuple[str, int]]:
     if block.heading:
         yield _tidy(block.text)[:MAX_CHARACTERS], block.line
         return
     flat, line, start, end = block.text.replace("\n", " "), block.line, 0, 0
-    for part in segment(language, flat):
+    for part in segment(flat):
         end = flat.index(part, end) + len(part)
-        if (_PREFIX.fullmatch(flat, start, end) and end < len(flat)) or _IN_NAME.match(flat, end):
+        if end < len(flat) and (_PREFIX.fullmatch(flat, start, end) or _IN_NAME.match(flat, end)):
             continue
         if text := _tidy(flat[start:end]):
             for piece in [text] if len(text) <= MAX_CHARACTERS else _PIECE.findall(text):

@@ -21,7 +21,7 @@ def common_title(titles: Mapping[str, str]) -> str | None:
         short = title.count(" ") < _MAX_WORDS and len(title) <= _MAX_CHARACTERS
         if short and (front or len(paths) == 1):
             return title
-    openings = Counter(word[0] for title in titles.values() if (word := _WORD.match(title)))
+    openings = Counter(match[0] for match in map(_WORD.match, titles.values()) if match)
     for word, count in openings.most_common(1):
         plain = any(word.lower() in language.function_words for language in LANGUAGES.values())
         if count > max(2, len(titles) / 2) and not plain:
