@@ -7,6 +7,7 @@ from pathlib import Path
 
 from safetensors import SafetensorError
 
+from polyseme.engine.footprint import Footprint
 from polyseme.engine.hub import Pretrained, fetch, local_stamp
 from polyseme.errors import ModelError
 from polyseme.files.stored import cache_folder
@@ -17,7 +18,11 @@ RECIPE = 2  # raise it when a conversion changes
 
 
 def converted(
-    name: str, revision: str, variant: str, convert: Callable[[Pretrained, Path], None]
+    name: str,
+    revision: str,
+    variant: str,
+    convert: Callable[[Pretrained, Path], None],
+    footprint: Footprint | None = None,
 ) -> Path:
     """The folder of a converted model. `variant` tells apart conversions of one revision."""
     identity = [RECIPE, name, revision, variant, *local_stamp(name)]
@@ -33,11 +38,15 @@ def converted(
         # for it, and makes it safe to clear what a killed one left.
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
+                shutil.rmtree(f"{folder}.partial", ignore_errors=True)
+                if footprint:
+                    footprint.check_disk(name, revision)
                 _prepare(fetch(name, revision), convert, folder)
     except OSError as error:
+        size = footprint.converted if footprint else 0.5
         raise ModelError(
             f"cannot write the cache {root} ({error.strerror or error}); "
-            "set POLYSEME_CACHE to a writable folder with 500 MB free"
+            f"set POLYSEME_CACHE to a writable folder with {size} GB free"
         ) from error
     except (SafetensorError, KeyError, ValueError) as error:
         raise ModelError(f"the files of {name} are damaged ({error}); fetch them again") from error
@@ -47,7 +56,6 @@ def converted(
 def _prepare(base: Pretrained, convert: Callable[[Pretrained, Path], None], folder: Path) -> None:
     log.info("Preparing %s, which happens once", base.name)
     partial = Path(f"{folder}.partial")
-    shutil.rmtree(partial, ignore_errors=True)
     try:
         partial.mkdir()
         convert(base, partial)

@@ -34,6 +34,8 @@ class TorchLlama:
         return DynamicCache() if old is None else old  # which grows by itself
 
     def forward(self, tokens: Ints, paths: Ints, kv_cache: Any) -> Floats:
+        if forgotten := kv_cache.get_seq_length() - int(paths[0, 1]):
+            kv_cache.crop(-forgotten)
         ids, given = (torch.from_numpy(array).to(self._model.device) for array in (tokens, paths))
         counts, own, slots = given[:, :1], given[:, 1:2], given[:, 2:]
         slots = slots.where(torch.arange(slots.shape[1], device=ids.device) < counts, own)

@@ -36,13 +36,13 @@ class Generator:
     def _tree(self) -> Tree:
         return self.tree or Tree(self.network, self.vocabulary)
 
-    def _ids(self, text: str) -> Text:
+    def ids(self, text: str) -> Text:
         return tuple(self.tokenizer.encode(text, add_special_tokens=False).ids)
 
     def choose(self, prompts: Sequence[str], choices: Sequence[str]) -> Floats:
         """[prompt, choice]: the probability that each one-token choice comes next."""
-        wanted = [self._ids(choice)[0] for choice in choices]
-        texts = [(self.first, *self._ids(prompt)) for prompt in prompts]
+        wanted = [self.ids(choice)[0] for choice in choices]
+        texts = [(self.first, *self.ids(prompt)) for prompt in prompts]
         found = self._tree().after(texts, lambda _, log_probs: log_probs[wanted])
         chosen = np.array([found[text] for text in texts]).reshape(-1, len(choices))
         chances = np.exp(chosen - chosen.max(axis=1, keepdims=True))
@@ -57,8 +57,8 @@ class Generator:
         banned: Iterable[str] = (),
     ) -> list[list[tuple[str, float]]]:
         """For each prompt, the likeliest texts that reach `end`, with their likelihood."""
-        (last,) = self._ids(end)
-        spellings, tree = [self._ids(f" {word}") for word in banned], self._tree()
+        (last,) = self.ids(end)
+        spellings, tree = [self.ids(f" {word}") for word in banned], self._tree()
 
         def best(text: Text, log_probs: Floats) -> list[tuple[int, float]]:
             for spelling in spellings:
@@ -67,7 +67,7 @@ class Generator:
             tokens = likeliest(log_probs, beams + 1)  # enough to go on with, if one is the end
             return list(zip(tokens.tolist(), log_probs[tokens].tolist(), strict=True))
 
-        searches = [_Search((self.first, *self._ids(prompt)), beams) for prompt in prompts]
+        searches = [_Search((self.first, *self.ids(prompt)), beams) for prompt in prompts]
         for _ in range(max_tokens):
             options = tree.after([text for search in searches for _, text in search.open], best)
             for search in searches:
@@ -81,7 +81,7 @@ class Generator:
         """Log-probabilities: [text, piece - 1] of each later piece given those before it, and
         [text, vocabulary] of what could have followed the first piece.
         """
-        pieces = [[self._ids(piece) for piece in text] for text in texts]
+        pieces = [[self.ids(piece) for piece in text] for text in texts]
         wholes = [(self.first, *chain(*parts)) for parts in pieces]
         bounds = [list(accumulate(map(len, parts), initial=1))[1:] for parts in pieces]
         nexts: dict[Text, set[int]] = {}

@@ -32,12 +32,23 @@ class Network(Protocol):
 
 
 class Tree:
-    def __init__(self, network: Network, vocabulary: int) -> None:
+    def __init__(self, network: Network, vocabulary: int, least_room: int = 0) -> None:
         self._network, self._vocabulary = network, vocabulary
         self._paths: dict[Text, list[int]] = {(): []}
         """The slots of each text's tokens."""
         self._states: list[Floats] = []
-        self._room, self._kv_cache = 0, None
+        self._room, self._least_room, self._kv_cache = 0, least_room, None
+        self.tokens = 0
+        """How many it has read."""
+
+    def keep_only(self, text: Text) -> None:
+        """Forget all but the start that this text shares with the first one read, and read it."""
+        kept = 0
+        while kept < len(text) and self._paths.get(text[: kept + 1], [-1])[-1] == kept:
+            kept += 1
+        self._paths = {text[:length]: list(range(length)) for length in range(kept + 1)}
+        del self._states[kept:]
+        self._grow([[text]])
 
     def after[T](self, texts: Sequence[Text], use: Callable[[Text, Floats], T]) -> dict[Text, T]:
         """What `use` makes of each text and the log-probabilities of the token that follows it."""
@@ -71,8 +82,10 @@ class Tree:
                 for length in range(known + 1, len(text) + 1):
                     new[text[:length]] = path = [*path, slots]
                     slots += 1
+        self.tokens += slots - used
         if slots > self._room:
-            self._room = 3 * slots  # which most often holds all that is written after the prompts
+            # This most often holds all that is written after the prompts.
+            self._room = max(3 * slots, self._least_room)
             self._kv_cache = self._network.allocate_kv_cache(self._room, self._kv_cache, used)
         for branch, states in zip(branches, spread(self._read, branches), strict=True):
             self._paths |= branch

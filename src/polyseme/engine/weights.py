@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -55,16 +55,23 @@ class Weights:
             return [int(self.config[name]) for name in _SIZES]
 
 
-def save_weights(
-    folder: Path,
-    base: Pretrained,
-    arrays: Mapping[str, np.ndarray],
-    matrices: Mapping[str, Sequence[Matrices]],
-) -> None:
+def append_rows(folder: Path, name: str, rows: np.ndarray, total: int) -> None:
+    """Add to an array's file, which is whole once it has `total` rows."""
+    with (folder / f"{name}.npy").open("ab") as file:
+        if not file.tell():
+            header = {"descr": rows.dtype.str, "fortran_order": False}
+            np.lib.format.write_array_header_1_0(file, header | {"shape": (total, *rows.shape[1:])})
+        file.write(np.ascontiguousarray(rows).data)
+
+
+def append_matrices(folder: Path, name: str, matrices: Matrices, total: int) -> None:
+    for part, rows in matrices._asdict().items():
+        append_rows(folder, f"{name}.{part}", rows, total)
+
+
+def save_weights(folder: Path, base: Pretrained, arrays: Mapping[str, np.ndarray]) -> None:
+    """Write a model's remaining arrays, its settings and its tokenizer."""
     for name, array in arrays.items():
         np.save(folder / f"{name}.npy", array)
-    for name, each in matrices.items():
-        for part, pieces in zip(Matrices._fields, zip(*each, strict=True), strict=True):
-            np.save(folder / f"{name}.{part}.npy", np.concatenate(pieces))
     for name in ("config.json", "tokenizer.json"):
         shutil.copyfile(base.folder / name, folder / name)

@@ -103,7 +103,7 @@ def test_beam_search_agrees_with_transformers(exact, plain, asked, beams):
 
 
 def test_a_special_token_in_a_prompt_stays_text(generator):
-    assert generator.first not in generator._ids("a <s> b")
+    assert generator.first not in generator.ids("a <s> b")
 
 
 def test_a_banned_word_is_not_written(generator, asked):
@@ -128,10 +128,10 @@ def test_what_was_read_survives_the_growth_of_the_memory(generator):
 
 
 def test_a_shared_prefix_is_read_once(generator, monkeypatch):
-    read, counts = generator.network.read, []
+    read, counts = generator.network.forward, []
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
     monkeypatch.setattr(
-        generator.network, "read", lambda ids, *rest: counts.append(len(ids)) or read(ids, *rest)
+        generator.network, "forward", lambda ids, *rest: counts.append(len(ids)) or read(ids, *rest)
     )
     remembering = generator.remembering()
     remembering.choose([" fox owl mole", " fox owl otter"], [" noun", " verb"])

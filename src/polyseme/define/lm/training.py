@@ -3,7 +3,6 @@
 import math
 import random
 import time
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -18,7 +17,8 @@ from transformers import AutoModelForCausalLM
 
 from polyseme.define.lm.examples import Example
 from polyseme.define.settings import TrainSettings
-from polyseme.engine.adapter import INPUT_SIZES, PROJECTIONS, Adapter
+from polyseme.engine.activations import input_sizes
+from polyseme.engine.adapter import PROJECTIONS, Adapter
 from polyseme.engine.hardware import fastest_device
 from polyseme.engine.hub import Pretrained
 from polyseme.errors import ModelError
@@ -77,31 +77,10 @@ def train_adapter(
         name.removesuffix(_PEFT_SUFFIX): weight.detach().half().cpu().numpy()
         for name, weight in weights.items()
     }
-    matrices |= _input_sizes(model, batches[:CALIBRATION_BATCHES])
+    matrices |= input_sizes(model, partial(_loss, model), batches[:CALIBRATION_BATCHES])
     lengths = [np.count_nonzero(weights) for batch in batches for _, weights in batch]
     longest = max(SHORTEST_LIMIT, int(np.quantile(lengths, 0.97)))
     return Adapter(base.name, base.revision, longest, matrices)
-
-
-def _input_sizes(model: Any, batches: list[list[Encoded]]) -> dict[str, np.ndarray]:
-    """The size of each input channel of the modules that conversion smooths."""
-    squares = defaultdict(list)
-
-    def record(name: str, _: object, inputs: tuple[torch.Tensor]) -> None:
-        # The first token's states are huge and the same in every text.
-        states = inputs[0][:, 1:].flatten(0, 1) if inputs[0].ndim == 3 else inputs[0]
-        squares[name].append(states.float().square().mean(0))
-
-    for name, module in model.named_modules():
-        if name.endswith(("q_proj", "gate_proj", "down_proj", "lm_head")):
-            module.register_forward_pre_hook(partial(record, name))
-    with torch.no_grad():
-        for batch in batches:
-            _loss(model, batch)
-    return {
-        f"{name}.{INPUT_SIZES}": torch.stack(found).mean(0).sqrt().half().cpu().numpy()
-        for name, found in squares.items()
-    }
 
 
 def _mean(losses: Sequence[float]) -> float:

@@ -32,12 +32,12 @@ def exp(x: np.float32) -> np.float32:
 
 
 @numba.njit
-def _halve(x: np.float32) -> np.uint16:
+def halve(x: np.float32) -> np.uint16:
     return np.uint16((F(x).view(np.uint32) + np.uint32(0x8000)) >> 16)
 
 
 @numba.njit
-def _widen(half: np.uint16) -> np.float32:
+def widen(half: np.uint16) -> np.float32:
     return np.uint32(np.uint32(half) << 16).view(np.float32)
 
 
@@ -99,7 +99,7 @@ def attend(projected: Floats, kv_cache: Halves, paths: Ints, head: Head, out: Fl
     size, width, kept = U(8 * len(head)), U(out.shape[1]), U(kv_cache.shape[1] // 2)
     for row in range(len(paths)):
         for d in range(kept + kept):
-            kv_cache[paths[row, 1], d] = _halve(projected[row, width + d])
+            kv_cache[paths[row, 1], d] = halve(projected[row, width + d])
     heads = out.shape[1] // (8 * len(head))
     shared = np.empty(heads, U)  # where each head's key starts
     for number in range(heads):
@@ -118,7 +118,7 @@ def attend(projected: Floats, kv_cache: Halves, paths: Ints, head: Head, out: Fl
             for number in range(heads):
                 query, key, product = U(number) * size, shared[number], F(0)
                 for d in range(size):
-                    product += projected[row, query + d] * _widen(kv_cache[slot, key + d])
+                    product += projected[row, query + d] * widen(kv_cache[slot, key + d])
                 weights[place, number], tops[number] = product, max(tops[number], product)
         for place in range(count):
             for number in range(heads):
@@ -132,7 +132,7 @@ def attend(projected: Floats, kv_cache: Halves, paths: Ints, head: Head, out: Fl
                 share = weights[place, number]
                 totals[number] += share
                 for d in range(size):
-                    out[row, result + d] += share * _widen(kv_cache[slot, value + d])
+                    out[row, result + d] += share * widen(kv_cache[slot, value + d])
         for number in range(heads):
             result, scale = U(number) * size, F(1) / totals[number]
             for d in range(size):
