@@ -21,6 +21,7 @@ from polyseme.engine.kernels.threads import cores
 Part = Literal[
     "defining",
     "word",
+    "glossary",
     "atoms",
     "scale",
     "cluster",
@@ -36,6 +37,7 @@ Part = Literal[
     "training",
 ]
 _NEEDS = {
+    "glossary": ["html", "gguf"],
     "atoms": ["vectors"],
     "scale": ["vectors"],
     "reading": ["vectors", "gensim_python"],

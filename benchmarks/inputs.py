@@ -42,6 +42,10 @@ class Run:
     """A folder of many documents, for corpus and embedding."""
     html: ResolvedExistingDirectory | None = None
     """A manual in HTML, for indexing."""
+    gguf: ResolvedExistingPath | None = None
+    """SmolLM3-3B at Q4_0, for glossary. benchmarks/llama_cpp.py says how to make it."""
+    slots: PositiveInt = 8
+    """How many requests llama.cpp's server works on at once."""
     release_python: Path | None = None
     """A Python that has polyseme 0.1.0 with its corpus extra, for indexing."""
     pdfs: ResolvedExistingDirectory | None = None
