@@ -1,3 +1,6 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import numpy as np
@@ -91,3 +94,70 @@ def command(capsys):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return run
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_large_model():
+    """A test that reaches the large model fails, and does not download 6 GB."""
+
+    def chat_model(backend):
+        return backend.server or pytest.fail("pass fast=True, or use the chat_server fixture")
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("polyseme.define.passages.PassageBackend.chat_model", chat_model)
+        yield
+
+
+@pytest.fixture
+def chat_server(monkeypatch):
+    """An OpenAI-compatible server on loopback. Set its `answer` or its `fault`.
+
+    `answer(term, passages)` is the definition. `fault(number, body)` may give a status and a text.
+    """
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send(200, {"data": [{"id": name} for name in served.models]})
+
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            served.requests.append(body | {"path": self.path, "key": self.headers["Authorization"]})
+            if fault := served.fault(len(served.requests), body):
+                return self.send(*fault)
+            *lines, last = body["messages"][-1]["content"].split("\n")
+            term, passages = last.removeprefix("Term: "), [line[2:] for line in lines[1:]]
+            text = served.answer(term, passages) if lines else served.verdict
+            choice = {"message": {"content": text}, "finish_reason": "stop"}
+            if served.log_probs and body.get("logprobs"):
+                choice["logprobs"] = {"content": [{"logprob": -0.15}] * len(text.split())}
+            return self.send(200, {"choices": [choice]})
+
+        def send(self, status, body):
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def log_message(self, *_):
+            pass
+
+    def first_passage(term, passages):
+        return f"{term} (noun): {passages[0].rpartition('] ')[2] if passages else 'Unknown thing.'}"
+
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 64
+
+    server = Server(("127.0.0.1", 0), Handler)
+    served = SimpleNamespace(
+        url=f"http://127.0.0.1:{server.server_port}",
+        models=["tiny"],
+        requests=[],
+        answer=first_passage,
+        verdict="Yes",
+        log_probs=True,
+        fault=lambda number, body: None,
+    )
+    monkeypatch.setattr("polyseme.engine.chat_server.PAUSES", (0.01, 0.01))
+    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield served
+    server.shutdown()
+    server.server_close()

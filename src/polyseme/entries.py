@@ -103,6 +103,8 @@ class Candidate:
     """A unit vector, close to those of texts that were written from like evidence."""
     guesses: Floats | None = field(default=None, compare=False, repr=False)
     """The log-probability that the text defines each of some words, the same for one query."""
+    usages: tuple[Usage, ...] = ()
+    """The passages that bear it out, where they are not those of its sense."""
 
 
 @dataclass(frozen=True)
@@ -135,9 +137,9 @@ class Definition:
         """The first of some candidates that say the same thing, with the atoms of them all."""
         best, sense = group[0], group[0].sense
         if sense is None:
-            return cls(best.pos, best.text, confidence)
+            return cls(best.pos, best.text, confidence, usages=best.usages)
         atoms = tuple(dict.fromkeys(member.sense.atom for member in group if member.sense))
-        evidence = atoms, sense.weight, sense.neighbors, sense.usages
+        evidence = atoms, sense.weight, sense.neighbors, best.usages or sense.usages
         return cls(best.pos, best.text, confidence, *evidence)
 
     @classmethod

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from polyseme.atoms.space import Space
-from polyseme.define import BACKENDS, backend_for
+from polyseme.define import BACKENDS
 from polyseme.define.backend import Definer
+from polyseme.define.choice import DefinerChoice
 from polyseme.entries import Entry, Sense, Usage
 from polyseme.errors import InputError, ModelError, UnknownTermError, UnknownWordError
 from polyseme.files.stored import DEFINER, ENGLISH
@@ -37,6 +38,7 @@ class Model:
         folder: Path | None = None,
         cache: bool = False,
         unfiltered: bool = False,
+        choice: DefinerChoice | None = None,
     ) -> None:
         self.space = space
         self.manifest = manifest
@@ -44,18 +46,20 @@ class Model:
         self.folder = folder
         """Where the model was loaded from."""
         self._own_definer, self._cache, self._unfiltered = definer_folder, cache, unfiltered
+        self.choice = choice or DefinerChoice()
+        self._backend = self.choice.backend(manifest.definer, definer_folder, corpus is not None)
 
     @cached_property
     def pipeline(self) -> Pipeline:
-        """The stages behind `define`. A model that was never trained has the embedded definer."""
-        backend = backend_for(self.manifest.definer, self._own_definer or ENGLISH / DEFINER)
-        english = self.manifest.english
+        """The stages behind `define`."""
         if self.corpus:  # its own vectors hold only the user's words; a small one borrows ours
             screened = self.space.fingerprint == storage.read_manifest(ENGLISH).fingerprint
         else:
-            screened = english
+            screened = self.manifest.english
         filtered = screened and not self._unfiltered
-        return Pipeline(self.space, self.corpus, backend, english, self._cache, filtered)
+        return Pipeline(
+            self.space, self.corpus, self._backend, self.language, self._cache, filtered
+        )
 
     @property
     def definer(self) -> Definer:
@@ -87,7 +91,7 @@ class Model:
             "atoms": len(self.space.atoms),
             "sparsity": self.space.code_atoms.shape[1],
             "unexplained": self.manifest.unexplained,
-            "definer": self.manifest.definer,
+            "definer": self._backend.name,
             "fingerprint": self.space.fingerprint,
         } | ({"field": self.field, "language": self.language} if self.corpus else {})
 
@@ -191,13 +195,15 @@ def full_digest(model: Model) -> str:
 
 
 def load(
-    folder: str | Path | None = None, *, cache: bool = True, unfiltered: bool = False
+    folder: str | Path | None = None, *, cache: bool = True, unfiltered: bool = False, **choice: Any
 ) -> Model:
     """The model in a folder, or the embedded English model.
 
     With `cache`, a word that was defined before is read from the result cache. `unfiltered` lets
-    offensive atoms and near words be evidence for any word, for the study of bias.
+    offensive atoms and near words be evidence for any word, for the study of bias. The other
+    arguments are the fields of `DefinerChoice`: `fast`, `best`, `llm` and `llm_model`.
     """
+    chosen = DefinerChoice(**choice)
     path = ENGLISH if folder is None else Path(folder).expanduser()
     manifest, space = storage.read_model(path)
     if manifest.definer not in BACKENDS:
@@ -212,5 +218,12 @@ def load(
         corpus = Corpus.load(path.resolve() / storage.CORPUS)
     definer = own if own.is_dir() else None
     return Model(
-        space, manifest, definer, corpus, folder=path.resolve(), cache=cache, unfiltered=unfiltered
+        space,
+        manifest,
+        definer,
+        corpus,
+        folder=path.resolve(),
+        cache=cache,
+        unfiltered=unfiltered,
+        choice=chosen,
     )

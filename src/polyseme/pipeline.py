@@ -27,22 +27,18 @@ class Pipeline:
         space: Space,
         corpus: Corpus | None,
         backend: Backend,
-        english: bool,
+        language: str,
         cache: bool,
         filtered: bool,
     ) -> None:
-        self.space, self.corpus, self.backend, self._english = space, corpus, backend, english
+        self.space, self.corpus, self.backend, self._language = space, corpus, backend, language
         self.cache = ResultCache(space, backend, cache)
         self.filtered = filtered
         """Whether offensive atoms and near words are kept from words that are not offensive."""
 
     @cached_property
     def definer(self) -> Definer:
-        if self.backend.only_english and not self._english:
-            log.warning(
-                "This model's words are not English, and the lm definer knows only English: its "
-                "definitions will be poor. Train another on a dictionary: train --definer gs"
-            )
+        self.backend.check_language(self._language)
         with self.cache.loading():
             return self.backend.load(self.space)
 
@@ -59,9 +55,10 @@ class Pipeline:
         query = word_query(self.space, self.corpus, word, hide_word, context, self.filtered)
         if query and self.backend.needs_vector and not query.vector.any():
             return None
-        if query and self._english and not (self.corpus or hide_word or context or query.spelling):
-            return replace(query, misspells=correction(self.space, self.space.row(word)))
-        return query
+        plain = not (self.corpus or hide_word or context)
+        if query and plain and self._language == "en" and not query.spelling:
+            query = replace(query, misspells=correction(self.space, self.space.row(word)))
+        return query and self.backend.with_evidence(query, self.corpus)
 
     def queries(
         self,
@@ -98,15 +95,14 @@ class Pipeline:
         if not self.corpus and query.filter(self.space) is not UNFILTERED:
             candidates = [candidate for candidate in candidates if not is_crude(candidate.text)]
         chosen = self.backend.select(self.space, query, candidates, keep_all)
-        if self._english and not self.corpus:
+        if self._language == "en" and not self.corpus:
             chosen = [labelled(self.space, query.word, each) for each in chosen]
         if query.misspells:
             pointer = Definition(None, f"misspelling of {query.misspells}", CORRECTION_PRECISION)
             chosen = [pointer, *(chosen if keep_all else ())]
-        if query.usages:  # whose confidence is that this is the sense which the sentences use
-            chosen.sort(key=lambda definition: -definition.confidence)
         if query.one_sense and not keep_all:
             del chosen[1:]
         term = query.term
         names = (term.variants, term.abbreviations) if term else ((), ())
-        return Entry(query.headword, tuple(chosen), base_form(self.space, query), *names)
+        empty = (None, ()) if chosen else self.backend.why_empty(query)
+        return Entry(query.headword, tuple(chosen), base_form(self.space, query), *names, *empty)

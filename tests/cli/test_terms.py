@@ -4,7 +4,7 @@ import json
 import pytest
 
 import polyseme
-from polyseme.define.lm import LanguageModelBackend
+from polyseme.define.passages import PassageBackend
 from polyseme.dictionary.word_list import read_words
 
 TEXT = """\
@@ -32,7 +32,7 @@ def no_definer(monkeypatch):
         def propose(self, queries):
             return [[] for _ in queries]
 
-    monkeypatch.setattr(LanguageModelBackend, "load", lambda *_: Silent())
+    monkeypatch.setattr(PassageBackend, "load", lambda *_: Silent())
 
 
 def test_a_term_has_its_counts_names_and_an_example(command, model):

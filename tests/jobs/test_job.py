@@ -15,6 +15,7 @@ from polyseme.atoms.space import Space
 from polyseme.define.backend import Backend
 from polyseme.define.lm import LanguageModelBackend
 from polyseme.define.nearest import NearestDefiner
+from polyseme.define.passages import PassageBackend
 from polyseme.export import Format
 from polyseme.jobs import Job, journal
 from polyseme.pipeline import Pipeline
@@ -186,7 +187,8 @@ def interrupt_at(monkeypatch, word):
         return [polyseme.Entry(query.word, ()) for query in batch]
 
     monkeypatch.setattr(Pipeline, "entries", make)
-    monkeypatch.setattr(LanguageModelBackend, "batch_size", 1)
+    for backend in (LanguageModelBackend, PassageBackend):
+        monkeypatch.setattr(backend, "batch_size", 1)
 
 
 @pytest.mark.parametrize("network", ["SmolLM2-360M-Instruct", "all-MiniLM-L6-v2"])

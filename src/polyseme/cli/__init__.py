@@ -30,6 +30,7 @@ app = App(
 )
 for _order, (_name, _module, _summary) in enumerate(
     [
+        ("glossary", "glossary", "Draft a glossary from documents, in one step that resumes."),
         ("define", "words", "Write a definition for each sense of some words."),
         ("senses", "words", "Show the atoms of some words, with their near words."),
         ("terms", "terms", "List the terms of a corpus that are worth defining."),

@@ -118,9 +118,10 @@ def train(
     force
         Let --out replace a model.
     """
-    settings = settings or TrainSettings()
     storage.check_target(out, force)
     source = polyseme.load(model)
+    if settings is None:
+        settings = TrainSettings(definer="passages" if source.corpus and dictionary else "lm")
     splits = split(
         read_dictionary(dictionary),
         read_words(exclude) if exclude else (),

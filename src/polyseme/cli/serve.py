@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-import polyseme
+from polyseme.cli.options import Choice, load_to_define
 from polyseme.errors import require_extra
 from polyseme.progress import log
 
@@ -18,6 +18,7 @@ def serve(
     allow_host: list[str] | None = None,
     no_cache: bool = False,
     unfiltered: bool = False,
+    choice: Choice = None,
 ) -> None:
     """Explore a model, review its drafts and judge a study, in the browser.
 
@@ -47,7 +48,7 @@ def serve(
     from polyseme.web.workbench import Workbench
 
     access = server.access_for(host, allow_host or [], os.environ.get(server.TOKEN) or None)
-    source = polyseme.load(model, cache=not no_cache, unfiltered=unfiltered)
+    source = load_to_define(model, no_cache, choice, unfiltered)
     store = server.store_for(model, store)
     with server.listen(host, port) as listener:
         workbench = Workbench(source, store, Study(study) if study else None)

@@ -4,11 +4,10 @@ import sys
 from contextlib import closing
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
-
-from cyclopts import Parameter
+from typing import Literal
 
 import polyseme
+from polyseme.cli.options import Choice, WordFile, load_to_define
 from polyseme.cli.output import report, say, say_json, show
 from polyseme.dictionary import read_dictionary
 from polyseme.dictionary.word_list import read_words
@@ -18,8 +17,6 @@ from polyseme.export import Format, format_of
 from polyseme.jobs import Job
 from polyseme.progress import log
 from polyseme.select.gaps import find_gaps
-
-WordFile = Annotated[str | None, Parameter(allow_leading_hyphen=True)]
 
 
 def define(
@@ -36,6 +33,7 @@ def define(
     force: bool = False,
     restart: bool = False,
     no_cache: bool = False,
+    choice: Choice = None,
     scheduler: str | None = None,
 ) -> int:
     """Write a definition for each sense of some words.
@@ -81,7 +79,7 @@ def define(
     if format == "xlsx" and on_screen:
         raise InputError("a workbook cannot go to the terminal; pass --output FILE.xlsx")
     wanted = [] if vocabulary else _gather(words, input)
-    source = polyseme.load(model, cache=not no_cache, unfiltered=unfiltered)
+    source = load_to_define(model, no_cache, choice, unfiltered)
     job = Job(
         source,
         source.space.words if vocabulary else wanted,
@@ -149,6 +147,7 @@ def gaps(
     format: Literal["text", "jsonl"] = "text",
     model: Path | None = None,
     no_cache: bool = False,
+    choice: Choice = None,
 ) -> int:
     """List the senses that a dictionary lacks, the likeliest first, each with a draft.
 
@@ -167,7 +166,7 @@ def gaps(
     no_cache
         Neither read nor fill the cache of words that were defined before.
     """
-    glosses, source = read_dictionary(dictionary), polyseme.load(model, cache=not no_cache)
+    glosses, source = read_dictionary(dictionary), load_to_define(model, no_cache, choice)
     named = bool(words or input)
     wanted = _gather(words, input) if named else dict.fromkeys(g.word for g in glosses)
     job = Job(source, wanted, keep_all=True)

@@ -96,6 +96,11 @@ class Cues:
         self._glossary = re.compile(rf"\b{cue('glossaries')}")
         self._introduction = re.compile(rf"\b{cue('glossaries', 'tutorials')}")
         self._lead_in = re.compile(rf"\W*(?:\w?[\d.]*\d\.? )?{article}?[ :.()]*")
+        means = rf"[^,]{{0,40}}?(?P<means>\b{cue('means')})"
+        self.link = re.compile(
+            rf"(?i)[\"”“»’'`*]*{aside}(?:{means}|{be}{adverb}(?={article}))"
+        ).match
+        """Matches what stands between a term and its definition: ` of a work means `, ` is `."""
         verb = rf"{be}{adverb}{article}|{cue('means', 'called_after')}|are "
         self._telling = re.compile(rf" (?:{verb}|(?P<called>{cue('called', 'is_called')}))")
 

@@ -6,11 +6,13 @@ from polyseme.define.backend import Backend
 from polyseme.define.lm import LanguageModelBackend
 from polyseme.define.lstm import LstmBackend
 from polyseme.define.nearest import NearestBackend
+from polyseme.define.passages import PassageBackend
 
 BACKENDS: dict[str, type[Backend]] = {
     "lm": LanguageModelBackend,
     **dict.fromkeys(("gs", "stgs", "heu", "w2def", "random"), LstmBackend),
     "ne": NearestBackend,
+    "passages": PassageBackend,
 }
 
 

@@ -8,13 +8,14 @@ from polyseme.define.lstm.settings import LstmSettings
 from polyseme.errors import InputError
 from polyseme.ranges import MAX_SEED, check_ranges, ranged
 
-DefinerName = Literal["lm", "gs", "stgs", "heu", "w2def", "random", "ne"]
+DefinerName = Literal["lm", "gs", "stgs", "heu", "w2def", "random", "ne", "passages"]
 
 
 @dataclass(frozen=True, kw_only=True)
 class TrainSettings:
     definer: DefinerName = "lm"
-    """The definer to train."""
+    """The definer to train. With --dictionary, a model of documents trains `passages` if no other
+    option of training is given: that takes seconds, and teaches it the dictionary's style."""
     max_minutes: float | None = None
     """Stop after this much training, and keep the result."""
     seed: int = ranged(

@@ -49,6 +49,8 @@ class Job:
             log.info("Each word is defined once; repeats left out: %s", f"{repeats:,}")
         self.missing: list[UnknownWordError] = []
         """The unknown words, once the entries have been read or written."""
+        self.withheld = 0
+        """By then too, how many known words got no definition."""
 
     def entries(self, *, quiet: bool = False, format: Format = "text") -> Generator[Entry]:
         """The entries in the order of the words, as they come. `quiet` shows no progress.
@@ -112,8 +114,10 @@ class Job:
 
     def _known(self, outcomes: Iterable[Outcome], format: Format) -> Iterator[Entry]:
         self.missing.clear()
+        self.withheld = 0
         for outcome in outcomes:
             if isinstance(outcome, Entry):
+                self.withheld += not outcome.definitions
                 yield outcome
                 continue
             error = unknown_word(self.model.space, self.model.corpus, outcome, len(self.missing))

@@ -1,5 +1,6 @@
 """Spreading a job's batches over a Dask cluster, and putting the results back in order."""
 
+import json
 import logging
 import pickle
 import time
@@ -7,7 +8,7 @@ from collections import deque
 from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from math import ceil
 from threading import Event
 from typing import Any
@@ -106,6 +107,7 @@ class _Window:
             folder,
             hashes.model_digest(model.space, model.pipeline.backend),
             networks,
+            json.dumps(asdict(model.choice)),
         )
         self._slots: deque[_Slot] = deque()
         self._running: list[_Slot] = []

@@ -49,11 +49,7 @@ class Journal:
     def lock(self) -> FileLock:
         """Make the folder, which also shows that the output can be written, and claim it."""
         with self._writing():
-            self._check_output()
-            if not self._output.parent.is_dir():
-                raise InputError(
-                    f"cannot write {self._name}: there is no folder {self._name.parent}; create it"
-                )
+            self.check_output()
             if self._folder.exists() and not (self._folder.is_dir() and _is_journal(self._folder)):
                 raise InputError(f"{self._folder} is not the work of define; move it away")
             self._folder.mkdir(exist_ok=True)
@@ -105,7 +101,7 @@ class Journal:
             with draft.open("wb") as file:
                 yield file
             fsync_and_copy_mode(draft, self._output)
-            self._check_output()  # again, for hours may have passed
+            self.check_output()  # again, for hours may have passed
             # A run that is killed just after the rename must not find its own output in the way.
             _write(self._folder / _PLACED, "wb", _stamp(draft))
             draft.replace(self._output)
@@ -148,7 +144,11 @@ class Journal:
                 "discard its work"
             )
 
-    def _check_output(self) -> None:
+    def check_output(self) -> None:
+        if not self._output.parent.is_dir():
+            raise InputError(
+                f"cannot write {self._name}: there is no folder {self._name.parent}; create it"
+            )
         if not self._name.exists():
             return
         if not self._name.is_file():

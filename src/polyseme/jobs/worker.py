@@ -1,5 +1,6 @@
 """The part of a job that runs in a Dask worker."""
 
+import json
 import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +19,7 @@ _DEFINING = ThreadPoolExecutor(1, "polyseme")
 
 
 def define_batch(
-    code: str, folder: str | None, digest: str, networks: str, request: bytes
+    code: str, folder: str | None, digest: str, networks: str, choice: str, request: bytes
 ) -> tuple[str, list[Entry]]:
     """The model's `scope` here, and the entries of some queries.
 
@@ -30,7 +31,7 @@ def define_batch(
     folder = os.environ.get("POLYSEME_WORKER_MODEL") or folder
 
     def define() -> tuple[str, list[Entry]]:
-        model = _checked_model(code, folder, digest, networks)
+        model = _checked_model(code, folder, digest, networks, choice)
         return model.pipeline.cache.scope, model.pipeline.entries(*pickle.loads(request))
 
     try:
@@ -40,14 +41,15 @@ def define_batch(
 
 
 @lru_cache(maxsize=2)  # so that two jobs can share a cluster
-def _checked_model(code: str, folder: str | None, digest: str, networks: str) -> Model:
+def _checked_model(code: str, folder: str | None, digest: str, networks: str, choice: str) -> Model:
     # The definer is imported late, so the files count as well as what is already running.
     if not code == hashes.digest(hashes.RESULTS) == hashes.digest(hashes.results_digests()):
         raise ModelError("polyseme is another version; install the client's and restart the worker")
     remedy = "copy the client's model there, or name a copy in the worker's POLYSEME_WORKER_MODEL"
     if folder is not None and not Path(folder).is_dir():
         raise ModelError(f"there is no model {folder}; {remedy}")
-    model = load(folder, cache=False)  # the client has the cache: SQLite is not safe over NFS
+    # The client has the cache, since SQLite is not safe over NFS.
+    model = load(folder, cache=False, **json.loads(choice))
     if hashes.model_digest(model.space, model.pipeline.backend) != digest:
         raise ModelError(f"{folder or 'the embedded model'} is another model; {remedy}")
     if hashes.networks_digest(model.pipeline.backend) != networks:

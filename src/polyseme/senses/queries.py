@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from polyseme.atoms.screen import UNFILTERED, Filter
 from polyseme.atoms.space import Space
 from polyseme.engine.linalg import unit
-from polyseme.entries import Floats, Sense, Usage
+from polyseme.entries import Floats, Gloss, Sense, Usage
 from polyseme.errors import InputError, UnknownTermError, UnknownWordError
 from polyseme.senses.neighbors import describe
 from polyseme.senses.usages import with_usages
@@ -19,12 +19,25 @@ from polyseme.text.words import clean
 
 if TYPE_CHECKING:
     from polyseme.corpus import Corpus, Term
+    from polyseme.corpus.concordance import Passage
 
 MAX_WORD = 100  # characters
 MAX_CONTEXT = 1000
 SUGGESTED = 100
 """So many of a list's unknown words get near spellings: each search reads the whole vocabulary."""
 _UNDECODED = re.compile("[\ud800-\udfff]")  # how Python hands over bytes that are not UTF-8
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a definer that reads passages has of a term's documents."""
+
+    title: str
+    language: str
+    passages: tuple[Passage, ...]
+    """The most defining first."""
+    style: tuple[Gloss, ...] = ()
+    """Entries whose manner the draft should follow."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,7 @@ class Query:
     """Keep offensive atoms and near words out of its evidence, unless the word is one itself."""
     misspells: str | None = None
     """The word that it is a common misspelling of."""
+    reading: Reading | None = None
 
     def filter(self, space: Space) -> Filter:
         return space.screen.around(self.word) if self.filtered else UNFILTERED

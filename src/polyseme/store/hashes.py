@@ -77,7 +77,8 @@ def space_digest(space: Space) -> str:
 
 def model_digest(space: Space, backend: Backend) -> str:
     """Hash of the space and the definer, the same for a copy on another machine."""
-    return digest(space_digest(space), backend.name, files_digest(backend.folder))
+    sources = (files_digest(each) if isinstance(each, Path) else each for each in backend.sources())
+    return digest(space_digest(space), backend.name, *sources)
 
 
 def corpus_digest(corpus: Corpus | None, folder: Path | None) -> object:

@@ -88,10 +88,23 @@ def probe_corpus():
         }
 
 
+def probe_passages():
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "pumps.md").write_text(MANUAL, "utf-8")
+        pipeline = polyseme.build(corpus=folder, field="plumbing").pipeline
+    with (
+        patch.object(type(pipeline.backend), "chat_model", STAND_INS["ChatModel"]),
+        patch("polyseme.engine.encoder.load_encoder", STAND_INS["Encoder"]),
+    ):
+        queries = [pipeline.query(term) for term in ("pump", "VFD", "storage tank")]
+        return {"conversion": cache.RECIPE, "terms": defined(pipeline, queries)}
+
+
 PROBES = {
     "lm": probe_lm,
     "lstm": lambda: probe_stored("gs", "w2def"),
     "nearest": lambda: probe_stored("ne"),
+    "passages": probe_passages,
     "corpus": probe_corpus,
 }
 

@@ -6,8 +6,10 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from polyseme.engine.chat import Reply
 from polyseme.engine.generator import Generator
 from polyseme.engine.linalg import unit
+from polyseme.engine.local_chat import LocalChat
 
 _WRITTEN = "a the of small animal machine water that moves spy skin language snake pump mole"
 WORDS = ["\n", *_WRITTEN.split()]
@@ -23,6 +25,9 @@ def noise(seed, size):
 class Tokenizer:
     def encode(self, text, **_):
         return SimpleNamespace(ids=list(map(self._id, re.findall(r" ?\w+|\W", text))))
+
+    def token_to_id(self, token):
+        return self._id(token)
 
     def _id(self, piece):
         if (word := piece.removeprefix(" ")) in WORDS:
@@ -62,3 +67,23 @@ class Encoder:
 
 def generator():
     return Generator(Network(), Tokenizer(), VOCABULARY - 1, VOCABULARY)
+
+
+class ChatModel:
+    """It repeats the last passage. Its numbers are a hash of the chat as our engine reads it."""
+
+    def __init__(self, *_):
+        self._encode = LocalChat(generator()).encode
+
+    def begin(self, system, turns):
+        pass
+
+    def _number(self, chat):
+        return abs(float(noise(repr(self._encode(chat)).encode(), 1)[0]))
+
+    def reply(self, chats, max_tokens):
+        texts = (f"x (noun): {chat.turns[-1].splitlines()[-2][2:max_tokens]}" for chat in chats)
+        return [Reply(t, -self._number(chat) / 3) for t, chat in zip(texts, chats, strict=True)]
+
+    def agree(self, chats):
+        return [1 - self._number(chat) / 10 for chat in chats]

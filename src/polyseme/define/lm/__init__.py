@@ -16,6 +16,7 @@ from polyseme.entries import Candidate, Definition
 from polyseme.errors import InputError, require_extra
 from polyseme.files.stored import DEFINER, ENGLISH, reading
 from polyseme.files.writing import write_file
+from polyseme.progress import log
 from polyseme.select import rank
 from polyseme.senses.queries import Query
 from polyseme.senses.usages import credited
@@ -39,7 +40,6 @@ class LanguageModelBackend(Backend):
     kind = "lm"
     libraries = ("numpy", "simplemma", "PyStemmer", "numba", "tokenizers")
     needs_vector = False
-    only_english = True
 
     @property
     def batch_size(self) -> int:
@@ -51,6 +51,13 @@ class LanguageModelBackend(Backend):
             return [os.fspath(base), ENCODER[0]]
         except OSError, ValueError, KeyError, TypeError:  # which `load` reports
             return []
+
+    def check_language(self, language: str) -> None:
+        if language.partition("-")[0] != "en":
+            log.warning(
+                "This model's words are not English, and the lm definer knows only English: its "
+                "definitions will be poor. Train another on a dictionary: train --definer gs"
+            )
 
     def load(self, space: Space) -> Definer:
         from polyseme.define.lm.definer import LanguageModelDefiner
@@ -67,6 +74,8 @@ class LanguageModelBackend(Backend):
     ) -> list[Definition]:
         with without_blas_threads():
             chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
+        if query.usages:  # whose confidence is that this is the sense which the sentences use
+            chosen.sort(key=lambda definition: -definition.confidence)
         if query.word and query.one_sense:
             return [credited(space, query.word, each, query.filter(space)) for each in chosen]
         return chosen
