@@ -32,6 +32,7 @@ Part = Literal[
     "corpus",
     "indexing",
     "pdf",
+    "terms",
     "embedding",
     "lstm",
     "training",
@@ -46,7 +47,9 @@ _NEEDS = {
     "pdf": ["pdfs"],
     "embedding": ["corpus", "gensim_python"],
 }
-_PACKAGES = "polyseme numpy numba torch transformers spams-bin scipy sacrebleu distributed fastapi"
+_PACKAGES = (
+    "polyseme numpy numba torch transformers spams-bin scipy sacrebleu distributed fastapi yake"
+)
 
 
 def describe_machine() -> None:

@@ -50,6 +50,10 @@ class Run:
     """A Python that has polyseme 0.1.0 with its corpus extra, for indexing."""
     pdfs: ResolvedExistingDirectory | None = None
     """A folder with PDFs somewhere in it, packed or not, such as /usr/share/doc, for pdf."""
+    marked_terms: ResolvedExistingDirectory | None = None
+    """For terms: folders that each have docs/, and in gold.tsv the terms that people marked."""
+    glossaries: ResolvedExistingDirectory | None = None
+    """For terms: folders that each have docs/, and their glossary with a header in gold.tsv."""
     gensim_python: Path | None = None
     """A Python from 3.11 to 3.13 that has gensim, for reading and embedding."""
     model: ResolvedExistingDirectory | None = None

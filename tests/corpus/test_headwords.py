@@ -6,6 +6,7 @@ The PLC weighs the malt, and two PLCs watch the kettle.
 A second programmable-logic controller stands by in the cellar.
 The UV filter is cleaned daily, since a dirty UV filter fails.
 The pH of the mash is logged, and a high pH dulls the beer.
+An alarm goes to HMI each time, and the HMI screen turns red.
 The 3D plan shows the kettle, and the 3D plan is on the wall.
 """
 CODE = """
@@ -35,7 +36,7 @@ The foreign-data wrapper is loaded with the chart of accounts, as soon as possib
 
 def test_short_names_are_listed_as_written(read):
     corpus, _ = read({"a.txt": PLANT})
-    assert {"UV filter", "pH", "3D plan"} <= set(corpus.terms())
+    assert {"UV", "UV filter", "pH", "3D", "HMI"} <= set(corpus.terms())
     assert [corpus.term(word).headword for word in ("uv", "PH", "3d")] == ["UV", "pH", "3D"]
 
 
@@ -55,6 +56,39 @@ def test_an_abbreviation_that_is_the_usual_name_is_the_headword(read):
     )
     term = read({"a.txt": text})[0].term("write ahead logs")
     assert (term.headword, term.variants) == ("WAL", ("write-ahead log",))
+
+
+@pytest.mark.parametrize(
+    ("short", "text", "count"),
+    [
+        (
+            "CoW",
+            "A page is copy-on-write (CoW). "
+            + " ".join(f"The cow eats {n} bales." for n in range(9)),
+            10,
+        ),
+        ("PF", "It logs a page fault (PF). It has a physical function (PF). The PF is there.", 3),
+    ],
+)
+def test_a_doubtful_abbreviation_is_not_merged(read, short, text, count):
+    term = read({"a.txt": text})[0].term(short)
+    assert term.count == count
+    assert {spelling.lower() for spelling in term.spellings} == {short.lower()}
+
+
+def test_an_abbreviation_does_not_take_over_the_word_with_its_letters(read):
+    text = "It uses a secure electronic transaction (SET). "
+    corpus, _ = read({"a.txt": text + " ".join(f"The set has {n} cups." for n in range(20))})
+    assert (corpus.term("SET").headword, corpus.count("SET")) == (
+        "secure electronic transaction",
+        2,
+    )
+    assert (corpus.count("set"), len(corpus.concordance("SET"))) == (20, 1)
+
+
+def test_an_acronym_may_open_every_sentence_that_it_is_in(read):
+    corpus, _ = read({"a.txt": "WHO runs the clinic for us. WHO pays the nurse who is in it."})
+    assert (corpus.count("WHO"), corpus.count("who"), "WHO" in corpus.terms()) == (2, 1, True)
 
 
 def test_names_with_signs_and_numbers_are_listed(read):

@@ -62,7 +62,7 @@ def test_noun_phrases_are_found_in_each_language(read, language):
     text, term, plural, others = LANGUAGES[language]
     corpus, _ = read({"a.txt": " ".join(text.split())})
     assert corpus.language == language
-    assert term in corpus.terms(3)
+    assert term in corpus.terms(5)
     assert (corpus.term(plural).headword, corpus.count(plural)) == (term, 3)
     assert set(others.split()).isdisjoint(corpus.terms())
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from polyseme.corpus.cues import cue_phrases
 from polyseme.corpus.encoding import MAX_ENTRIES, Batch, EncodedText
 from polyseme.corpus.keys import Hashes, Keys
-from polyseme.corpus.lexicon import CONTENT, DETERMINER, MARK, TAGS, VERB_CUE, Lexicon
+from polyseme.corpus.lexicon import CONTENT, DETERMINER, MARK, OTHER, TAGS, VERB_CUE, Lexicon
 from polyseme.corpus.tokens import QUOTE, split_tokens
 from polyseme.entries import Floats, Ints
 
@@ -31,17 +31,7 @@ COUNTS = (
 # These read the tags of lexicon.py.
 _HEAD_LAST = re.compile(r"[vagi]|n9|(?:ns)?[nuagi]{0,3}[nui]|[nuagi]?[nui]p[nuagi]?[nui]")
 _HEAD_FIRST = re.compile(r"[vg]|n9|[nu][nug]{0,2}(?:pd?[nu][nug]{0,2}){0,2}")
-_OPENS = {
-    "c": 0.1,
-    "n": 0.15,
-    "a": 0.5,
-    "g": 0.5,
-    "i": 0.5,
-    "p": 0.8,
-    "u": 0.8,
-    "s": 0.5,
-    "x": 0.09,
-}
+_OPENS = dict.fromkeys("agis", 0.5) | {"c": 0.1, "n": 0.15, "p": 0.8, "u": 0.8, "x": 0.09}
 _CLOSES = {"d": 0.1, "n": 0.1, "a": 0.3, "g": 0.6, "i": 0.5, "p": 0.8, "u": 0.8, "x": 0.09}
 """The chance that a phrase begins after a word of each tag, and ends before one. Otherwise 1."""
 _HISTORY = 0.2
@@ -109,7 +99,7 @@ class _Finder:
 
     def phrases(self, batch: Batch) -> Spellings:
         """A row for each occurrence."""
-        ids = np.where(batch.free, self._lexicon.respelled[batch.ids], batch.ids)
+        ids = np.where(batch.free | batch.opens, self._lexicon.respelled[batch.ids], batch.ids)
         tags, words = self._lexicon.tags[ids], self._word[ids]
         start, end = map(np.concatenate, zip(*self._spans(tags), strict=True))
         order = np.argsort(start, kind="stable")
@@ -148,10 +138,11 @@ class _Finder:
     def _spans(self, tags: Ints) -> Iterator[tuple[Ints, Ints]]:
         """The start and end of each run of tags that has the shape of a noun phrase."""
         starts = np.flatnonzero(np.isin(tags, [TAGS.index(tag) for tag in CONTENT]))
+        inside = np.array([tag not in (MARK, OTHER, VERB_CUE) for tag in TAGS])[tags]
         codes = np.zeros(len(starts), np.int64)
         for size in range(1, MAX_TOKENS + 1):
             codes = codes * 16 + tags[starts + size - 1] + 1
-            going = tags[starts + size - 1] != TAGS.index(MARK)
+            going = inside[starts + size - 1]
             starts, codes = starts[going], codes[going]
             shapes, places = np.unique(codes, return_inverse=True)
             fits = np.array([_fits(self._shape, code) for code in shapes.tolist()], bool)[places]

@@ -3,7 +3,6 @@
 import pickle
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import chain
 from typing import IO, NamedTuple
 
@@ -32,8 +31,27 @@ class Batch(NamedTuple):
     file: Ints
     heading: NDArray[np.bool_]
     free: NDArray[np.bool_]
-    """Whether any word could have a capital here, as at the start of a sentence."""
+    """Whether any word could have capitals here, as in a heading."""
+    opens: NDArray[np.bool_]
+    """Whether it is the first word of a sentence."""
     history: NDArray[np.bool_]
+
+
+class _Chunks(dict[str, tuple[int, ...]]):
+    """The token ids of what stands between two spaces. A lookup is quicker than a cached call."""
+
+    def __init__(self, ids: dict[str, int]) -> None:
+        self._ids = ids
+
+    def __missing__(self, chunk: str) -> tuple[int, ...]:
+        ids = self._ids
+        if len(self) >= MAX_ENTRIES // 2:
+            self.clear()
+        if len(ids) < MAX_ENTRIES:
+            found = [ids.setdefault(token, len(ids)) for token in split_tokens(chunk)]
+        else:
+            found = [ids.get(token, ids[JUNK]) for token in split_tokens(chunk)]
+        return self.setdefault(chunk, tuple(found))
 
 
 class EncodedText:
@@ -45,7 +63,7 @@ class EncodedText:
         self.marked: Counter[tuple[str, str]] = Counter()
         """How often a text was a `heading`, a `label` or `definition` or `emphasis`."""
         self.abbreviations: Counter[tuple[str, str]] = Counter()
-        encode = lru_cache(1 << 16)(self._encode)
+        encode = _Chunks(self.ids).__getitem__
         ids: list[int] = []
         rows: list[tuple[int, ...]] = []
         files: dict[str, int] = {}
@@ -65,11 +83,6 @@ class EncodedText:
     def batches(self) -> Iterator[Batch]:
         self._spool.seek(0)
         return (pickle.load(self._spool) for _ in range(self._batches))
-
-    def _encode(self, chunk: str) -> list[int]:
-        if len(self.ids) >= MAX_ENTRIES:
-            return [self.ids.get(token, self.ids[JUNK]) for token in split_tokens(chunk)]
-        return [self.ids.setdefault(token, len(self.ids)) for token in split_tokens(chunk)]
 
     def _texts(self, stretch: Stretch) -> Iterator[tuple[str, bool]]:
         """Each text, and whether it is a heading. What the author marked is noted on the way."""
@@ -96,8 +109,8 @@ class EncodedText:
         stretch, file, *flags = (np.pad(np.repeat(c, sizes), PADDING) for c in columns)
         heading, free, history = (flag.astype(bool) for flag in flags)
         opens = np.roll(tokens, 1) == 0
-        free |= opens | np.roll(opens & np.isin(tokens, (self.ids["("], self.ids[QUOTE])), 1)
-        pickle.dump(Batch(tokens, stretch, file, heading, free, history), self._spool)
+        opens |= np.roll(opens & np.isin(tokens, (self.ids["("], self.ids[QUOTE])), 1)
+        pickle.dump(Batch(tokens, stretch, file, heading, free, opens, history), self._spool)
         self._batches += 1
         ids.clear()
         rows.clear()

@@ -12,7 +12,6 @@ from polyseme.corpus.headwords import Term, make_term
 from polyseme.corpus.keys import Keys, key_hash
 from polyseme.corpus.languages import Language
 from polyseme.corpus.lexicon import DETERMINER, MARK, NUMBER, Lexicon
-from polyseme.corpus.tally import tally
 from polyseme.corpus.tokens import spelled, split_tokens
 
 _MARKED = ("heading", "label", "definition", "emphasis", "abbreviated")
@@ -20,10 +19,10 @@ _MAX_MARKED = 80  # characters
 
 
 class Extraction:
-    """Each candidate is a row. `english` lends its parts of speech to an English corpus."""
+    """Each candidate is a row."""
 
     def __init__(self, text: EncodedText, language: Language, english: Space | None) -> None:
-        self.lexicon = Lexicon(list(text.ids), tally(text, language), language, english)
+        self.lexicon = Lexicon(text, language, english)
         self.keys = Keys(self.lexicon, text.abbreviations)
         self._spellings = spellings = count_phrases(text, self.lexicon, self.keys)
         self._hashes, starts = np.unique(spellings.keys, return_index=True)

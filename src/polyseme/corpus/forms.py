@@ -1,7 +1,8 @@
 """Which spellings are forms of one term: plurals, hyphenations and changes of case."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 from polyseme.corpus.grammar import grammar_of, swap_endings
 from polyseme.corpus.languages import LANGUAGES, Language
@@ -15,9 +16,14 @@ _ORDINARY = 3e-6
 
 def frequency(word: str, language: Language) -> float:
     """A lower-case word's share of general text in the language."""
+    return _frequencies(language.tag).get(word, 0)
+
+
+@cache
+def _frequencies(tag: str) -> Mapping[str, float]:
     from wordfreq import get_frequency_dict
 
-    return get_frequency_dict(language.tag).get(word, 0) if language.tag in LANGUAGES else 0
+    return get_frequency_dict(tag) if tag in LANGUAGES else {}
 
 
 def is_ordinary(word: str, language: Language) -> bool:
@@ -27,9 +33,16 @@ def is_ordinary(word: str, language: Language) -> bool:
 
 def is_known(word: str, language: Language) -> bool:
     """Whether a word is in the language's dictionary. Jargon is not."""
-    import simplemma
+    words = _dictionary(language.tag)
+    return bool(words.get(word) or words.get(word.lower() if word.istitle() else word.title()))
 
-    return language.tag in LANGUAGES and bool(word) and simplemma.is_known(word, language.tag)
+
+@cache
+def _dictionary(tag: str) -> Mapping[str, str]:
+    """The one that `Language.lemma` uses, which is several times quicker to ask directly."""
+    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(tag) if tag in LANGUAGES else {}
 
 
 def possible_singulars(word: str, language: Language) -> list[str]:

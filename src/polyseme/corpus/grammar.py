@@ -15,6 +15,8 @@ class Grammar:
     capital_nouns: bool = False
     determiners: str = ""
     """Besides the articles."""
+    pronouns: str = ""
+    """In capitals these are acronyms, where other function words are only stressed."""
     prepositions: str = ""
     """Those that a verb seldom follows."""
     links: str = ""
@@ -28,6 +30,8 @@ class Grammar:
     participles: str = ""
     adverbs: str = ""
     """The endings of these two."""
+    relational: str = ""
+    """The endings of adjectives that classify, as `judicial` does, and do not judge."""
     in_english: str = ""
     """Endings without their accents, and after a colon those of English words like them."""
     plain: str = ""
@@ -37,6 +41,7 @@ class Grammar:
 _GRAMMARS = {
     "en": Grammar(
         determiners="its their your our his her each every any another this these those",
+        pronouns="me we us he him she her it they them who",
         prepositions="of in for with on by from at against between",
         links="of",
         verb_cues="to can cannot could may might must shall should will would not don't doesn't "
@@ -45,6 +50,7 @@ _GRAMMARS = {
         "ice:ouse eet:oot eeth:ooth",
         infinitives=":ing e:ing t:tting n:nning p:pping g:gging",
         participles="ed",
+        relational="al ic ary ory ive",
         adverbs="ly",
         plain="""
             able actual actually additional again allow allows almost already always appropriate
@@ -68,6 +74,7 @@ _GRAMMARS = {
         plurals="s: x: aux:al aux:ail",
         infinitives="er:ez er:ait ir:issez ir:ez re:ez ir:ait ndre:gnez ire:isez ire:ivez",
         in_english="ique:ic teur:tor eur:er ite:ity aire:ary ie:y elle:al el:al if:ive eux:ous",
+        relational="al ale el elle ique aire oire if ive ier",
         participles="é ée és ées",
         adverbs="amment emment iquement llement ivement ément alement blement sement tement",
         plain="""
@@ -83,6 +90,7 @@ _GRAMMARS = {
         links="de del a",
         verb_cues="se no yo él ella nos le les puede pueden debe deben",
         plurals="s: es: ces:z ones:ón enes:én",
+        relational="al ico ica ario aria ivo iva",
         in_english="cion:tion idad:ity ico:ic ica:ic dor:tor ario:ary ia:y",
         infinitives="ar:amos er:emos ir:imos",
         participles="ado ada ados adas ido ida idos idas",
@@ -95,6 +103,7 @@ _GRAMMARS = {
         links="di d' del dello della dei degli delle dell' a da",
         verb_cues="si non io lui lei ci può possono deve devono",
         plurals="i:o i:e i:a i:io e:a chi:co ghi:go che:ca ghe:ga",
+        relational="ale ico ica ario aria ivo iva",
         in_english="zione:tion ita:ity ico:ic ica:ic tore:tor ario:ary ia:y",
         infinitives="are:iamo ere:iamo ire:iamo are:ava",
         participles="ato ata ati ate ito ita iti ite uto uta uti ute",
@@ -107,6 +116,7 @@ _GRAMMARS = {
         links="de do da dos das",
         verb_cues="se não eu ele ela você lhe pode podem deve devem",
         plurals="s: es: ões:ão ães:ão ais:al eis:el éis:el óis:ol ns:m",
+        relational="al ico ica ário ária ivo iva",
         in_english="cao:tion idade:ity ico:ic ica:ic dor:tor ario:ary ia:y",
         infinitives="ar:amos er:emos ir:imos",
         participles="ado ada ados adas ido ida idos idas",
@@ -118,6 +128,7 @@ _GRAMMARS = {
         determiners="im am zum zur vom beim dieser diese dieses diesem diesen jeder jede jedes",
         verb_cues="zu ich er wir man",
         plurals="e: en: n: s: er: es: em: ern:",
+        relational="isch al ell",
         in_english="itat:ity isch:ic ie:y",
         infinitives="en:st en:est n:st",
         adverbs="weise",
@@ -127,6 +138,7 @@ _GRAMMARS = {
         determiners="deze dit elke elk uw hun",
         verb_cues="te ik je u hij we wij men",
         plurals="en: n: s: e: eren: heden:heid",
+        relational="isch aal eel",
         in_english="iteit:ity tie:tion isch:ic ie:y",
         infinitives="en:t en:end en:ende",
         plain="andere volgende eerste twee drie voorbeeld nieuwe",

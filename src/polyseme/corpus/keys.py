@@ -1,6 +1,6 @@
 """The key that the forms of a term share, as text and as a hash that arrays can hold."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,15 +31,7 @@ class Keys:
         """The key that stands in for each abbreviation's own."""
         self.spelled_out: dict[str, tuple[str, int]] = {}
         """Each long form's spelling where it is abbreviated, and how often that is."""
-        for (short, long), count in abbreviations.most_common():
-            tokens = split_tokens(long)
-            if long[1:].islower():  # it may have opened its sentence
-                tokens[0] = lexicon.in_running_text(tokens[0])
-            key, long_key = self.own(split_tokens(short)), self.key(tokens)
-            fragment = lexicon.tag(tokens[0]) in (DETERMINER, LINK, MARK, VERB_CUE)
-            if key not in self.long_forms and key != long_key and not fragment:
-                self.long_forms[key] = long_key
-                self.spelled_out.setdefault(long_key, (spelled(tokens), count))
+        self._link(abbreviations)
         own = ["", *map(lexicon.key, lexicon.tokens[1:])]
         powers = {size: pow(_BASE, size, _MODULUS) for size in set(map(len, own))}
         self._hash = np.fromiter(map(key_hash, own), np.uint64)
@@ -48,6 +40,27 @@ class Keys:
         for place, token in enumerate(lexicon.tokens):
             if (key := self.key([token])) != own[place]:
                 self._alone[place] = key_hash(key)
+
+    def _link(self, abbreviations: Counter[tuple[str, str]]) -> None:
+        """An abbreviation that stands for several things, or is mostly a word, keeps its key."""
+        lexicon = self._lexicon
+        meanings: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        spellings: dict[str, str] = {}
+        for (short, long), count in abbreviations.most_common():
+            tokens = split_tokens(long)
+            if long[1:].islower():  # it may have opened its sentence
+                tokens[0] = lexicon.in_running_text(tokens[0])
+            key, long_key = self.own(split_tokens(short)), self.own(tokens)
+            fragment = lexicon.tag(tokens[0]) in (DETERMINER, LINK, MARK, VERB_CUE)
+            a_word = lexicon.counts[lexicon.fold(short)] > 3 * lexicon.tally.tokens[short]
+            if key != long_key and not fragment and not a_word:
+                meanings[key][long_key] += count
+                spellings.setdefault(long_key, spelled(tokens))
+        for key, counts in meanings.items():
+            long_key, count = counts.most_common(1)[0]
+            if 2 * count > counts.total():
+                self.long_forms[key] = long_key
+                self.spelled_out[long_key] = spellings[long_key], count
 
     def key(self, tokens: list[str]) -> str:
         key = self.own(tokens)

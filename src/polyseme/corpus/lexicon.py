@@ -1,27 +1,20 @@
-"""What each word of a corpus is, judged once from a dictionary and from the company it keeps.
+"""The part of speech of each word, judged once from a dictionary and the company that it keeps.
 
 A tagger would judge every occurrence, and take longer than all the rest of a build.
 """
 
-from collections import Counter
 from functools import cache
 
 import numpy as np
 
 from polyseme.atoms.parts_of_speech import pos_name
 from polyseme.atoms.space import Space
-from polyseme.corpus.encoding import END
-from polyseme.corpus.forms import (
-    MAX_ACRONYM,
-    find_singulars,
-    frequency,
-    is_known,
-    is_ordinary,
-    term_key,
-)
-from polyseme.corpus.grammar import grammar_of, swap_endings
+from polyseme.corpus.encoding import END, EncodedText
+from polyseme.corpus.forms import frequency, is_known, term_key
+from polyseme.corpus.grammar import swap_endings
 from polyseme.corpus.languages import Language
-from polyseme.corpus.tally import Tally
+from polyseme.corpus.spelling import Spelling
+from polyseme.corpus.tally import tally
 from polyseme.corpus.tokens import MARKS, POSSESSIVE
 
 # A tag is one letter, so that a regular expression can read a sentence's tags.
@@ -30,11 +23,13 @@ DETERMINER, LINK, VERB_CUE, OWNER, OTHER, MARK, SLASH = "dpcsfmx"
 CONTENT, TAGS = "nagivu", "nagivu9dpcsfmx"
 
 
-class Lexicon:
-    def __init__(
-        self, tokens: list[str], tally: Tally, language: Language, english: Space | None
-    ) -> None:
-        self.language, self.grammar = language, grammar_of(language)
+class Lexicon(Spelling):
+    """Each token's tag and key. `english` lends its parts of speech to an English corpus."""
+
+    def __init__(self, text: EncodedText, language: Language, english: Space | None) -> None:
+        super().__init__(
+            tally(text, language), {short for short, _ in text.abbreviations}, language
+        )
         self._english = english if language.tag == "en" else None
         self._closed = (
             dict.fromkeys((*language.function_words, *self.grammar.plain.split()), OTHER)
@@ -44,95 +39,20 @@ class Lexicon:
             | dict.fromkeys((*MARKS, END), MARK)
             | {POSSESSIVE: OWNER, "/": SLASH}
         )
-        self.tally, self._written = tally, tally.written
-        self.acronyms = {token for token in tally.tokens if self._is_acronym(token, tally)}
-        """Those that in lower case are another word: `US`, `AIDS`, `HEAD`."""
-        self.counts, self._as_noun, self._as_head, self._as_verb = (
-            self._folded(table)
-            for table in (tally.tokens, tally.as_noun, tally.as_head, tally.as_verb)
+        self._as_head, self._as_object, self._as_verb = map(
+            self.by_word, (self.tally.as_head, self.tally.as_object, self.tally.as_verb)
         )
-        self._as_object = self._folded(tally.as_object)
-        self.size = sum(n for word, n in self.counts.items() if word not in MARKS)
-        """Words of prose."""
-        self._usual = {self.fold(token): token for token, _ in self._written.most_common()[::-1]}
-        parts = Counter(self.counts)
-        for word, count in self.counts.items():
-            if "-" in word:
-                parts.update(dict.fromkeys(word.split("-"), count))
-        self.singulars = {
-            plural: singular
-            for plural, singular in find_singulars(parts, language).items()
-            if plural.islower() and not self._is_name_in_plural(plural, singular)
-        }
         self.tag, self.key = cache(self._tag), cache(self._key)
-        ids = {token: place for place, token in enumerate(tokens)}
+        ids = dict(text.ids)
         self.respelled = np.array(
-            [ids.setdefault(self.in_running_text(t), len(ids)) for t in tokens], np.int32
+            [ids.setdefault(self.in_running_text(token), len(ids)) for token in text.ids], np.int32
         )
         """[token]: the id of its `in_running_text`."""
         self.tokens = list(ids)
         self.tags = np.array([TAGS.index(self.tag(token)) for token in ids], np.int8)
 
-    def fold(self, token: str) -> str:
-        """A token in lower case, unless that is another word."""
-        if token.endswith("s") and token[:-1] in self.acronyms:
-            return token[:-1]
-        return token if token in self.acronyms else token.lower()
-
-    def singular(self, word: str) -> str:
-        return self.singulars.get(word, word)
-
-    def is_name(self, word: str) -> bool:
-        """Whether a word is written as names are: with a capital and no article."""
-        word = self.fold(word)
-        usual = self._usual.get(word, word)
-        if not (usual.istitle() and usual.isalpha() and len(usual) > 1):
-            return False
-        if self.grammar.capital_nouns and is_known(usual, self.language):
-            return False
-        capitals = self._written[usual] > 4 * self._written[word]
-        return capitals and 5 * self._as_noun[word] < self.counts[word]
-
     def _key(self, token: str) -> str:
         return term_key([token], self.singular)
-
-    def in_running_text(self, token: str) -> str:
-        """A token that opens a sentence or is in a heading, as running text would have it."""
-        if not (token.istitle() or token.isupper() or token[1:].islower()):
-            return token
-        word = self.fold(token)
-        if word in self._usual:
-            return self._usual[word] if self._written[token] < 2 or token[1:].islower() else token
-        if not token[1:].islower() or self.grammar.capital_nouns:
-            return token
-        plain = self._written[self.singular(word)] or is_known(word.split("-")[-1], self.language)
-        return word if plain else token
-
-    def _is_acronym(self, token: str, tally: Tally) -> bool:
-        if not (token.isupper() and token.isalpha() and len(token) > 1 and self._written[token]):
-            return False
-        if token.lower() in self._closed:  # `the WHO`, but not `must NOT`
-            return 5 * tally.as_noun[token] >= tally.tokens[token]
-        # A longer word in capitals is mostly just that word, in a title or for stress.
-        often = (10 if len(token) <= MAX_ACRONYM else 1) * self._written[token] >= tally.tokens[
-            token.lower()
-        ]
-        return often and is_ordinary(token.lower(), self.language)
-
-    def _is_name_in_plural(self, plural: str, singular: str) -> bool:
-        """`Windows` is not the plural of `window`."""
-        return (
-            self._written[plural.title()] > 2
-            and self.is_name(plural)
-            and not self.is_name(singular)
-            and not self._usual.get(singular, singular).istitle()
-        )
-
-    def _folded(self, table: Counter[str]) -> Counter[str]:
-        folded: Counter[str] = Counter()
-        for token, count in table.items():
-            folded[self.fold(token)] += count
-        return folded
 
     def _tag(self, token: str) -> str:
         word = self.fold(token)
@@ -144,13 +64,13 @@ class Lexicon:
             return OTHER
         if word[0].isdigit() and word.lstrip("0123456789.") in ("st", "nd", "rd", "th", "e", "er"):
             return OTHER
-        usual = self._usual.get(word, word)
+        usual = self.usual.get(word, word)
         if not word.replace("-", "").isalpha() or not usual[1:].islower():
             return NOUN if len(word) > 1 else MARK
         guess = self._guess(word.rpartition("-")[2], usual)
         if "-" in word and guess in (OTHER, VERB):
             guess = NOUN if self.grammar.head_first else ADJECTIVE
-        nouns, verbs = self._as_noun[word], self._as_verb[word]
+        nouns, verbs = self.as_noun[word], self._as_verb[word]
         if guess == VERB or (guess == NOUN and self.language.tag == "en"):
             # The dictionary's view counts as two occurrences.
             prior, seen = 1.8 if guess == NOUN else 0.3, nouns + self._as_object[word]
@@ -169,13 +89,11 @@ class Lexicon:
             return NOUN
         lemma = self.language.lemma(word)
         pos = self._listed_pos(word)
-        adverb = word.endswith(tuple(grammar.adverbs.split())) and not self._as_noun[word]
-        if pos == "adverb" or (adverb and pos is None):  # but `the offshore farm`
-            return (
-                ADJECTIVE
-                if pos and word[-2:] != "ly" and 5 * self._as_noun[word] > self.counts[word]
-                else OTHER
-            )
+        adverb = word.endswith(tuple(grammar.adverbs.split())) and not self.as_noun[word]
+        if pos == "adverb" and not word.endswith("ly"):  # `the offshore farm`
+            return ADJECTIVE if 5 * self.as_noun[word] > self.counts[word] else OTHER
+        if pos == "adverb" or (adverb and pos is None):
+            return OTHER
         if pos == "adjective":
             return ADJECTIVE
         if self.language.tag == "en":

@@ -15,7 +15,7 @@ from polyseme.errors import ModelError
 from polyseme.files.stored import cache_folder
 from polyseme.progress import log
 
-_RECIPE = 1  # raise it when the conversion or the tables change
+_RECIPE = 2  # raise it when the conversion or the tables change
 _WORTH_CACHING = 200_000
 """Bytes, which take about half a second to convert."""
 _SENTENCES = """

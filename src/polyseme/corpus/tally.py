@@ -16,7 +16,7 @@ from polyseme.corpus.tokens import MARKS
 class Tally(NamedTuple):
     tokens: Counter[str]
     written: Counter[str]
-    """Where its case is its own: not in a heading, or at the start of a sentence."""
+    """Where its case is its own: not in a heading, and no mere capital that opens a sentence."""
     as_noun: Counter[str]
     """After a determiner."""
     as_head: Counter[str]
@@ -41,12 +41,13 @@ def tally(text: EncodedText, language: Language) -> Tally:
     opens_object = determiner & ~link
     closer = among([*language.function_words, *MARKS, END])
     cue, preposition = among(grammar.verb_cues.split()), among(grammar.prepositions.split())
+    inner_capital = np.array([token[1:] != token[1:].lower() for token in tokens])
     counts = np.zeros((len(Tally._fields), len(tokens)), np.int64)
     for batch in text.batches():
         before, after = np.roll(batch.ids, 1), np.roll(batch.ids, -1)
         places = (
             batch.ids > 0,
-            ~batch.free,
+            ~batch.free & (~batch.opens | inner_capital[batch.ids]),
             determiner[before],
             determiner[before] & closer[after],
             preposition[before],

@@ -1,7 +1,7 @@
 """Ranking the noun phrases of a corpus by how much each deserves a definition.
 
-A candidate's score is a sum of signs, each with a round weight in units of log odds. They come
-from three sources: how the documents use it, how their authors marked it, and what its words are.
+A candidate's score is a sum of signs, each with a round weight: how the documents use it, how
+their authors marked it, what shape it has, and what its words mean.
 """
 
 import re
@@ -13,6 +13,7 @@ from polyseme.atoms.space import Space
 from polyseme.corpus.extraction import Extraction
 from polyseme.corpus.forms import is_known
 from polyseme.corpus.lexicon import (
+    ADJECTIVE,
     DETERMINER,
     GERUND,
     LINK,
@@ -32,7 +33,10 @@ _SETTLED = 5
 """With this many uses, the documents say as much about a candidate as its words do."""
 _MIN_KEYNESS = 0.7
 """A term has a word that is twice as frequent in the corpus as in the general language."""
+_MARKUP = {"definition": 1.0, "label": 0.6, "heading": 0.3, "in heading": 0.1, "emphasis": 0.1}
+_WORDING = {"named": 1.0, "quoted": 0.6, "defined": 0.5, "abbreviated": 0.5}
 _CAMEL_CASE = re.compile(r"[a-z][A-Z][a-z]")
+_NAME_FROM_CODE = re.compile(r"\w[A-Z]|\w[_+#]|\.[^\W\d]")  # or an acronym
 _DIGIT = re.compile(r"\d")
 
 
@@ -63,6 +67,7 @@ def _is_eligible(found: Extraction, words: Words) -> NDArray[np.bool_]:
         fragment &= (count < _SETTLED) | (words.most(words.general) == 0)
     else:
         fragment = count < 2
+    fragment &= ~(single & words.any_token(_NAME_FROM_CODE.search))
     stray = words.tagged(PARTICIPLE)[:, 0] | (words.tagged(VERB)[:, 0] & (count < 2))
     stray |= words.any_token(found.lexicon.is_name) & (count < _SETTLED)
     return marked | ~(fragment | (single & stray) | (words.most(words.keyness) < _MIN_KEYNESS))
@@ -81,37 +86,32 @@ def _use(found: Extraction, words: Words, rarity: Floats) -> Floats:
     links = words.total(found.lexicon.tally.before_link)
     incomplete = (links + 2 * links.sum() / words.counts.sum()) / (words.counts + 2)
     return (
-        0.7 * whole
-        + 0.3 * np.log(np.maximum(counts["files"], 1))
-        + 0.2 * np.log1p(counts["indefinite"])
+        0.6 * whole
+        + 0.4 * np.log(np.maximum(counts["files"], 1))
+        + 0.3 * np.log1p(counts["indefinite"])
         + 0.3 * found.has_both_numbers()
-        + phrase * (1.2 + 0.3 * whole + 0.5 * np.log(article_share + 0.03))
+        + phrase * (1 + 0.2 * whole + 0.4 * np.log(article_share + 0.03))
         - 0.5 * (phrase & (counts["count"] == 1))
         + 0.3 * (1 - rarity) * (cohesion + 1.5)
-        + 0.2 * words.mean(productivity)
-        - 1.5 * words.mean(incomplete)
+        + 0.3 * words.mean(productivity)
+        - 2 * words.mean(incomplete)
     )
 
 
 def _marks(found: Extraction) -> Floats:
-    """A kind of mark says the more, the fewer candidates have it."""
+    """A mark says more if its kind is rare, and less if mere frequency would explain it."""
     counts = found.counts
     repeated = (counts["count"] > 1).sum()
 
+    def by_chance(kind: str) -> Floats:
+        return counts["count"] * counts[kind].sum() / counts["count"].sum()
+
     def surprise(kind: str) -> Floats:
         marked = counts[kind] > 0
-        return marked * np.log1p(repeated / (marked.sum() + 10))
+        return marked * np.log(3 + repeated / (marked.sum() + 10)) / (1 + by_chance(kind))
 
-    return (
-        1.0 * surprise("definition")
-        + 0.6 * surprise("label")
-        + 0.2 * surprise("in heading")
-        + 0.1 * surprise("heading")
-        + 0.1 * surprise("emphasis")
-        + 1.0 * np.log1p(counts["named"])
-        + 0.6 * np.log1p(counts["quoted"])
-        + 0.5 * np.log1p(counts["defined"])
-        + 0.5 * np.log1p(counts["abbreviated"])
+    return sum(weight * surprise(kind) for kind, weight in _MARKUP.items()) + sum(
+        weight * np.log1p(counts[kind] / (1 + by_chance(kind))) for kind, weight in _WORDING.items()
     )
 
 
@@ -127,6 +127,8 @@ def _shape(found: Extraction, words: Words, rarity: Floats) -> Floats:
         NOUN_OR_VERB: 0.5,
         PARTICIPLE: 0.5,
     }
+    single = found.tokens[:, 1] == 0
+    endings = tuple(lexicon.grammar.relational.split())
     unknown = [not is_known(word.lower(), lexicon.language) for word in words.words]
     if_rare = (
         1.5 * words.any_token(lambda token: "-" in token)
@@ -138,6 +140,8 @@ def _shape(found: Extraction, words: Words, rarity: Floats) -> Floats:
     return (
         rarity * if_rare
         - sum(weight * words.tagged(tag).any(1) for tag, weight in against.items())
+        + 0.4 * ~single * words.most([word.endswith(endings) for word in words.words])
+        - 0.5 * single * words.tagged(ADJECTIVE + GERUND)[:, 0]
         - 0.5 * np.clip(words.sizes - 2, 0, 2)
         - 1.5 * words.any_token(_CAMEL_CASE.search)  # a name from a reference manual
         - 0.7 * words.any_token(lexicon.is_name)
@@ -162,7 +166,7 @@ def _meaning(found: Extraction, words: Words, rarity: Floats, english: Space) ->
     vague = centred(words.most(near.vague))
     if_rare = 10 * centred(words.mean(near.field)) - 3 * vague - 0.2 * centred(words.least(general))
     # A frequent word that lies far from the topic, as `branch` does, has a sense of its own here.
-    if_frequent = -0.4 * np.maximum(3 - words.mean(words.keyness), 0) - 2 * centred(
+    if_frequent = -0.3 * np.maximum(4 - words.mean(words.keyness), 0) - 3 * centred(
         words.mean(near.topic)
     )
     return (
@@ -170,5 +174,5 @@ def _meaning(found: Extraction, words: Words, rarity: Floats, english: Space) ->
         + (1 - rarity) * if_frequent
         - 2 * vague
         - 3 * words.mean(near.document)
-        - 0.15 * words.most(general)
+        - 0.2 * words.most(general)
     )

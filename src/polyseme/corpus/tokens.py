@@ -5,7 +5,6 @@ Counting, training and a person's query all see text in this one form.
 
 import re
 import unicodedata
-from functools import lru_cache
 from itertools import chain
 
 JUNK = "#"
@@ -18,6 +17,7 @@ _JOINERS = frozenset("-'_/.&\u200c\u200d")  # Persian and Indic words hold the l
 _STANDS_FOR = {"(": "(", ")": ")", ",": ",", ":": ":", "-": ":", "–": ":", "—": ":"}
 _STANDS_FOR |= dict.fromkeys("\"'“”‘„«»*`_", QUOTE)
 _RESPELL = str.maketrans({"’": "'", "‐": "-", "‑": "-", "\xad": None, "\u200b": None})
+_PLAIN = re.compile(r"([A-Za-z]{1,18}(?:[-_.][A-Za-z]{2,18})?)([,.:]?)")
 _CODE = re.compile(r"[=<>{}|\\@$~^]|://|^\W*?(?<![^(\[\"'“])(?:--?|\.*/)\w")
 _HASH = re.compile(r"0x.*|(?=.*\d)(?=.*[a-f])[\da-f]{7,}")
 _ELIDED = re.compile(
@@ -47,9 +47,10 @@ def is_word(token: str) -> bool:
     return "_" not in token and token != POSSESSIVE and any(map(str.isalpha, token))
 
 
-@lru_cache(maxsize=1 << 16)
 def _tokens(chunk: str) -> tuple[str, ...]:
     """The tokens of what stands between two spaces."""
+    if plain := _PLAIN.fullmatch(chunk):  # most are, and this is far quicker
+        return (plain[1], *plain[2])
     chunk = unicodedata.normalize("NFC", chunk.translate(_RESPELL))
     if len(chunk) > 4 * _MAX_LETTERS or _CODE.search(chunk):
         return (JUNK,)

@@ -1,6 +1,6 @@
 """The single words that candidate terms are made of, and what is known of each."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 
 import numpy as np
@@ -37,9 +37,9 @@ class Words:
         self.sizes = (self._parts[tokens] * self._content).sum(1)
         """[candidate]: how many words it has."""
         self.counts = np.maximum(self.total(lexicon.tally.tokens), 1)
-        plurals: Counter[str] = Counter()
+        plurals: defaultdict[str, float] = defaultdict(float)
         for plural, singular in lexicon.singulars.items():
-            plurals[singular] += frequency(plural, lexicon.language)  # type: ignore[assignment]
+            plurals[singular] += frequency(plural, lexicon.language)
         self.general = np.array(
             [
                 frequency(w.lower(), lexicon.language) * _ACRONYM_SHARE ** w.isupper() + plurals[w]
