@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --only-binary :all: --constraint constraints.txt --editable
 
-.PHONY: demo test always
+.PHONY: demo test test-large always
 
 demo: $(VENV)/.base
 	$(BIN)/polyseme define bat python mole
@@ -15,6 +15,9 @@ test: $(VENV)/.dev
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/pytest
+
+test-large: $(VENV)/.dev
+	$(BIN)/pytest -m large
 
 # An environment that is broken, or of another Python, is made again.
 $(VENV)/pyvenv.cfg: always
