@@ -39,7 +39,7 @@ class Run:
     vectors: ResolvedExistingPath | None = None
     """At least 100,000 real vectors, such as en_core_web_lg, for atoms, scale and reading."""
     corpus: ResolvedExistingDirectory | None = None
-    """A folder of many documents, for corpus and embedding."""
+    """A folder of many documents, for table, corpus and embedding."""
     html: ResolvedExistingDirectory | None = None
     """A manual in HTML, for indexing."""
     gguf: ResolvedExistingPath | None = None

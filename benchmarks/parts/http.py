@@ -66,12 +66,12 @@ def browse(port: int, words: Iterator[str], more: Callable[[int], bool]) -> Time
     return times
 
 
-def _high(seconds: list[float]) -> float:
+def high(seconds: list[float]) -> float:
     return quantiles(seconds, n=20, method="inclusive")[-1]
 
 
-def _spread(seconds: list[float]) -> str:
-    return f"{duration(median(seconds))}, {duration(_high(seconds))} (of {len(seconds)})"
+def spread(seconds: list[float]) -> str:
+    return f"{duration(median(seconds))}, {duration(high(seconds))} (of {len(seconds)})"
 
 
 def _defining(run: Run) -> None:
@@ -91,12 +91,12 @@ def _defining(run: Run) -> None:
             load = pool.submit(define, port, words, CLIENTS)
             busy = browse(port, others, lambda _: not load.done())
         row("the same while pages are read", f"{len(words) / load.result():.2f}", "", "", "")
-        slowest = max(map(_high, busy.values()))
+        slowest = max(map(high, busy.values()))
         row("the slowest page's 95th percentile", "", "", *at_most(slowest, 0.1, duration))
         row("the server's peak memory", memory(peak(pid)), "", "", "")
     table("page: median, 95th percentile", "idle", f"while {CLIENTS} clients define")
     for name in idle:
-        row(f"`{name}`", _spread(idle[name]), _spread(busy[name]))
+        row(f"`{name}`", spread(idle[name]), spread(busy[name]))
 
 
 def _review(run: Run, count: int) -> None:

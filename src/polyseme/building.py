@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from polyseme.atoms.parts_of_speech import dominant_pos, pos_name
 from polyseme.atoms.settings import BuildSettings
+from polyseme.corpus.omissions import Report
 from polyseme.corpus.settings import CorpusSettings
 from polyseme.dictionary import read_dictionary
 from polyseme.errors import InputError
@@ -29,13 +30,15 @@ def build(
     corpus: str | Path | None = None,
     atoms_from: str | Path | ArrayLike | None = None,
     dictionary: str | Path | Sequence[str | Path] | None = None,
+    report: Report | None = None,
     **settings: Any,
 ) -> Model:
     """A model from vectors, or from a `corpus` of documents.
 
     `source` is a path, or any object with `index_to_key` and `vectors`. `atoms_from` gives the
-    atoms, so that none are learned. `dictionary` extends the table of parts of speech. The other
-    arguments are the fields of `BuildSettings` and `CorpusSettings`.
+    atoms, so that none are learned. `dictionary` extends the table of parts of speech. `report` is
+    given what the corpus leaves out. The other arguments are the fields of `BuildSettings` and
+    `CorpusSettings`.
     """
     from polyseme.atoms.decompose import decompose
     from polyseme.atoms.exchange import read_atoms
@@ -58,7 +61,7 @@ def build(
         from polyseme.corpus import read_corpus
 
         reading = CorpusSettings(**settings)
-        text, trained = read_corpus(Path(corpus or ""), reading, english.space, chosen.seed)
+        text, trained = read_corpus(Path(corpus or ""), reading, english.space, chosen.seed, report)
         if trained is None:  # too little text for vectors of its own
             _warn_of_unused(
                 chosen, reading, atoms_from=atoms is not None, dictionary=bool(dictionary)

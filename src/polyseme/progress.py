@@ -3,12 +3,16 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import timedelta
 from time import monotonic
 
 log = logging.getLogger("polyseme")
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 30, 600  # seconds between the lines of a log
+
+observer: ContextVar[Callable[[str, float, float | None], None]] = ContextVar("observer")
+"""If set, it is told each bar's label, how much is done and the total, in place of the bar."""
 
 
 @contextmanager
@@ -21,6 +25,16 @@ def progress(
     """
     if quiet:
         yield lambda _: None
+        return
+    if observe := observer.get(None):
+
+        def advance(amount: float) -> None:
+            nonlocal done
+            done += amount
+            observe(label, done, total)
+
+        advance(0)
+        yield advance
         return
     from rich.console import Console
     from rich.progress import Progress

@@ -150,21 +150,22 @@ def until():
 
 @pytest.fixture
 def launch(ne_folder, tmp_path):
-    """Starts `polyseme serve` as a process of its own, on loopback."""
+    """Starts `polyseme serve` as a process of its own, on loopback. A `bare` one has no model."""
     processes = []
 
-    def start(*arguments, port=0, store=tmp_path / "review.sqlite", **variables):
+    def start(*arguments, port=0, store=tmp_path / "review.sqlite", bare=False, **variables):
         # A shell's background job ignores SIGINT, and its children would too.
         code = (
             "import signal, sys; from polyseme.cli import main; "
             "signal.signal(signal.SIGINT, signal.default_int_handler); sys.exit(main())"
         )
-        options = ["--model", ne_folder, "--store", store, "--port", port]
+        options = ["--port", port, *([] if bare else ["--model", ne_folder, "--store", store])]
         process = subprocess.Popen(
             [sys.executable, "-c", code, "serve", "--no-cache", *map(str, [*options, *arguments])],
             stderr=subprocess.PIPE,
             text=True,
             env=os.environ | variables,
+            cwd=tmp_path,
         )
         processes.append(process)
         said = ""

@@ -26,9 +26,11 @@ def read_documents(
     settings, report = settings or CorpusSettings(), report or Report()
     keep = settings.keep
     files = find_files(path, settings, report)
+    boundary = path.resolve() if settings.sealed else None
     with closing(Repeats()) as repeats:
         for name, file in tracked(files, "Reading documents", len(files)):
-            source, repeated = Source(file, keeps_hidden="hidden" in keep), repeats.count
+            source = Source(file, keeps_hidden="hidden" in keep, boundary=boundary)
+            repeated = repeats.count
             try:
                 blocks = read_blocks(source, any_type="unknown" in keep or file == path)
                 if not (first := next(blocks, None)):

@@ -2,13 +2,14 @@
 
 import os
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Self
 
 from polyseme.corpus.citations import Citations
 from polyseme.corpus.concordance import Concordance, Passage
+from polyseme.corpus.examples import quick_examples
 from polyseme.corpus.headwords import Term
 from polyseme.corpus.index import FILE, Index, connect
 from polyseme.corpus.languages import language_of
@@ -57,6 +58,17 @@ class Corpus:
         """The term that a word or phrase is a form of, or None if the documents never use it."""
         return self._termbase.term(word)
 
+    def regroup(self, groups: Mapping[str, Iterable[str]]) -> Mapping[str, Term]:
+        """From now on, `term` gives each group of terms as one, under the group's headword.
+
+        Returns those terms, by their own headwords and by those of their members.
+        """
+        return self._termbase.regroup(groups)
+
+    def own_term(self, word: str) -> Term | None:
+        """Like `term`, whatever group it is in."""
+        return self._termbase.own_term(word)
+
     def ranked_terms(self, limit: int | None = None, without: Iterable[str] = ()) -> list[Term]:
         """The terms worth defining, best first, less those that a word of `without` names."""
         return self._termbase.ranked(limit, without)
@@ -93,6 +105,10 @@ class Corpus:
         """One telling sentence with a term."""
         found = self._concordance(word)
         return found.example() if found else None
+
+    def quick_examples(self, terms: Sequence[Term]) -> list[Usage | None]:
+        """A sentence with each term. It is less telling than `example`, and far sooner found."""
+        return quick_examples(self._index, terms)
 
     def usages(self, word: str) -> list[Usage]:
         """Short clean sentences with a term: those that say what it is, then a fair sample."""

@@ -34,6 +34,7 @@ def find_files(corpus: Path, settings: CorpusSettings, report: Report) -> list[t
 class _Walk:
     def __init__(self, root: Path, settings: CorpusSettings, report: Report) -> None:
         self._root, self._keep, self._report = root, settings.keep, report
+        self._sealed = settings.sealed
         try:
             self._excluded = compile_rules(root, settings.exclude)
         except ValueError as error:
@@ -42,7 +43,7 @@ class _Walk:
 
     def files(self) -> Iterator[tuple[str, Path]]:
         heeds_git = "ignored" not in self._keep
-        pending = [(self._root, rules_above(self._root) if heeds_git else [])]
+        pending = [(self._root, rules_above(self._root) if heeds_git and not self._sealed else [])]
         while pending:
             folder, rules = pending.pop()
             try:
@@ -87,7 +88,8 @@ class _Walk:
         target = link.resolve()
         if target in self._followed:
             return Cause.COPY
-        if "links" not in self._keep:  # a target within the corpus is read, or not, in its place
+        if self._sealed or "links" not in self._keep:
+            # A target within the corpus is read, or not, in its place.
             return Cause.COPY if target.is_relative_to(self._root) else Cause.LINK
         self._followed.add(target)
         return None

@@ -1,7 +1,7 @@
 """A term, and choosing its headword among the spellings that the documents have."""
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from polyseme.corpus.grammar import Grammar
@@ -30,6 +30,20 @@ class Term:
     def spellings(self) -> tuple[str, ...]:
         """Every form to search for."""
         return (self.headword, *self.variants, *self.abbreviations)
+
+
+def join_terms(headword: str, terms: Sequence[Term]) -> Term:
+    """Several terms as one. It is in at least as many files as the most widespread of them."""
+    short = dict.fromkeys(name for term in terms for name in term.abbreviations if name != headword)
+    names = dict.fromkeys(name for term in terms for name in term.spellings)
+    return Term(
+        headword,
+        tuple(name for name in names if name != headword and name not in short),
+        tuple(short),
+        sum(term.count for term in terms),
+        max(term.files for term in terms),
+        any(term.exact for term in terms),
+    )
 
 
 def make_term(

@@ -23,6 +23,8 @@ class CorpusSettings:
     """Leave out the files that match a pattern, written as in .gitignore. It can be repeated."""
     keep: Sequence[Keep] = ()
     """Read a kind that the build's report says was left out. It can be repeated."""
+    sealed: bool = False
+    """Open nothing outside the folder: no ignore file above it, no stylesheet and no link."""
     dimensions: int = ranged(
         100, 2, 1000, "The length of the vectors that are trained on the documents."
     )

@@ -15,7 +15,7 @@ from polyseme.corpus.forms import (
     term_key,
 )
 from polyseme.corpus.grammar import grammar_of
-from polyseme.corpus.headwords import Term, make_term
+from polyseme.corpus.headwords import Term, join_terms, make_term
 from polyseme.corpus.index import Index, any_of
 from polyseme.corpus.languages import language_of
 from polyseme.corpus.matching import Forms
@@ -42,7 +42,24 @@ _MAX_SPELLINGS = 16
 class Termbase:
     def __init__(self, index: Index) -> None:
         self._index, self._language = index, language_of(index.language)
-        self.term = lru_cache(1024)(self._term)
+        self.own_term = lru_cache(1024)(self._term)
+        """A word's term as the documents have it, whatever group it is in."""
+        self._grouped: dict[str, Term] = {}
+
+    def term(self, word: str) -> Term | None:
+        grouped = self._grouped
+        own = grouped.get(word) or self.own_term(word)
+        return own and grouped.get(own.headword, own)
+
+    def regroup(self, groups: Mapping[str, Iterable[str]]) -> Mapping[str, Term]:
+        grouped: dict[str, Term] = {}
+        for headword, words in groups.items():
+            found = (*map(self.own_term, words), self._stored(_tidy(headword)))
+            if members := list(dict.fromkeys(filter(None, found))):
+                names = (headword, *(member.headword for member in members))
+                grouped |= dict.fromkeys(names, join_terms(headword, members))
+        self._grouped = grouped
+        return grouped
 
     def ranked(self, limit: int | None = None, without: Iterable[str] = ()) -> list[Term]:
         """The terms worth defining, best first, less those that any word of `without` names."""

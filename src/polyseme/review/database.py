@@ -60,6 +60,7 @@ _FORMAT_2 = (
     "UPDATE senses SET confidence = json_extract(draft, '$.confidence') WHERE json_valid(draft)",
     "ALTER TABLE senses ADD COLUMN outdated TEXT",
     "ALTER TABLE senses ADD COLUMN outdated_at INTEGER",
+    "CREATE TABLE term_groups (term TEXT NOT NULL UNIQUE, headword TEXT NOT NULL)",
 )
 _MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 """The statements that make each format from the one before. A new file goes through them all."""

@@ -40,7 +40,7 @@ def respell(path: Path, lookup: Callable[[str], Entry | None]) -> int:
                 continue
             kept, *others = groups[headword]
             for other in others:
-                _merge(database, kept, other)
+                merge_words(database, kept, other)
             database.execute(
                 "UPDATE OR IGNORE words SET word = ?, details = ?, base_form = NULL, is_key = 0 "
                 "WHERE id = ?",
@@ -49,7 +49,7 @@ def respell(path: Path, lookup: Callable[[str], Entry | None]) -> int:
     return len(terms)
 
 
-def _merge(database: sqlite3.Connection, kept: int, other: int) -> None:
+def merge_words(database: sqlite3.Connection, kept: int, other: int) -> None:
     """Only an untouched draft is dropped, and only if the other word has the same one."""
     database.execute(_DROP_REPEATS, (kept, other))
     database.execute(_DROP_REPEATS, (other, kept))

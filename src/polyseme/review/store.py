@@ -30,7 +30,7 @@ from polyseme.text.words import tidy, tidy_all
 
 MAX_WORDS = 20_000
 
-_FROM_FILE = "file"
+FROM_FILE = "file"
 """Stands for the model of drafts that were loaded, which no other model replaces."""
 _FROM_PASSAGE = "passage"
 """And for the model of a passage that a reviewer took as the definition."""
@@ -120,7 +120,7 @@ class Store:
             new = set(_insert_words(database, headwords))
             words = len(new) + _restore_words(database, headwords)
             senses = sum(
-                self._put(database, drafted, _FROM_FILE, headwords[tidy(drafted.word)] in new)
+                self._put(database, drafted, FROM_FILE, headwords[tidy(drafted.word)] in new)
                 for drafted in drafts
             )
             return Added(words, senses)
@@ -129,7 +129,7 @@ class Store:
         """Give a word drafts that a reviewer asked for, and return how many were new."""
         with transaction(self.path, write=True) as database:
             drafted = Drafted(self._word(database, word).word, definitions)
-            return self._put(database, drafted, _FROM_FILE, ends_wait=False)
+            return self._put(database, drafted, FROM_FILE, ends_wait=False)
 
     def fill(self, drafts: Iterable[Drafted]) -> None:
         """Give the model's drafts to those words that are still waiting for them."""
@@ -137,7 +137,7 @@ class Store:
             for drafted in drafts:
                 id = self._id_of(database, drafted.word) or 0
                 if any(word.state == "waiting" for word in self._reviewed(database, (id, id))):
-                    self._put(database, drafted, self.model or _FROM_FILE, ends_wait=True)
+                    self._put(database, drafted, self.model or FROM_FILE, ends_wait=True)
 
     def drop(self, ids: Iterable[int]) -> int:
         """Take words off the list. They keep their senses, and `restore` brings them back."""
@@ -205,7 +205,7 @@ class Store:
     def _headwords(self, words: Iterable[str]) -> dict[str, str]:
         """Asked before a transaction, since a corpus may have to be searched for each."""
         distinct = tidy_all(words)
-        _check_room(len(distinct))
+        check_room(len(distinct))
         return {word: self._headword(word) for word in distinct}
 
     def _id_of(self, database: sqlite3.Connection, word: str) -> int | None:
@@ -225,7 +225,7 @@ class Store:
         if word.state == "waiting":
             database.execute(
                 "DELETE FROM senses WHERE word = ? AND revision = 0 AND model != ?",
-                (word.id, _FROM_FILE),
+                (word.id, FROM_FILE),
             )
             names = drafted.variants or word.variants, drafted.abbreviations or word.abbreviations
             details = json.dumps(Entry(None, (), None, *names, usages=drafted.usages).to_dict())
@@ -279,7 +279,7 @@ class Store:
 
     def _listed(self, row: sqlite3.Row) -> Listed:
         id, word, kept, rejected = row["id"], row["word"], row["kept"], row["rejected"]
-        foreign = self.model is not None and row["model"] not in (self.model, _FROM_FILE)
+        foreign = self.model is not None and row["model"] not in (self.model, FROM_FILE)
         if row["model"] is None or (foreign and not row["changed"]):
             return Listed(id, word, "waiting", 0, kept, rejected, None)
         more = row["problem"], row["confidence"], row["outdated"]
@@ -306,12 +306,12 @@ def _insert_words(database: sqlite3.Connection, headwords: Mapping[str, str]) ->
     listed = {row["word"] for row in database.execute("SELECT word FROM words")}
     unlisted = (headword for word, headword in headwords.items() if word not in listed)
     new = [headword for headword in dict.fromkeys(unlisted) if headword not in listed]
-    _check_room(len(listed) + len(new))
+    check_room(len(listed) + len(new))
     database.executemany("INSERT INTO words (word) VALUES (?)", zip(new))
     return new
 
 
-def _check_room(words: int) -> None:
+def check_room(words: int) -> None:
     if words > MAX_WORDS:
         raise InputError(
             f"a review holds up to {MAX_WORDS:,} words, and these would make {words:,}; "

@@ -1,5 +1,6 @@
 """The ASGI application: the routes behind the guard, and a status for each kind of error."""
 
+import mimetypes
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -13,12 +14,15 @@ from starlette.requests import ClientDisconnect
 from polyseme.errors import InputError, PolysemeError, UnknownWordError
 from polyseme.review.errors import ConflictError, MissingError, SaveError
 from polyseme.web.batcher import BusyError
+from polyseme.web.glossary.project import Project
 from polyseme.web.guard import HEADERS, Access, Guard
 from polyseme.web.pages import failure, is_api
-from polyseme.web.routes import judge, review, site, words
+from polyseme.web.routes import glossary, judge, review, site, terms, words
 from polyseme.web.workbench import Workbench
 
 _STATUSES = {ConflictError: 409, MissingError: 404, SaveError: 507, InputError: 400}
+_CONTENT_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+"""Windows' registry may have others, with which a browser would refuse the files."""
 _NOTHING = "there is nothing at this address"
 
 
@@ -28,7 +32,12 @@ class ErrorBody:
     """The cause, then the remedy."""
 
 
-def create_app(workbench: Workbench, access: Access | None = None) -> FastAPI:
+def create_app(
+    workbench: Workbench, access: Access | None = None, project: Project | None = None
+) -> FastAPI:
+    """With a `project`, documents can be dropped in, and their workbench may take over."""
+    for suffix, content_type in _CONTENT_TYPES.items():
+        mimetypes.add_type(content_type, suffix)
     app = FastAPI(
         title="polyseme workbench",
         version=version("polyseme"),
@@ -40,8 +49,11 @@ def create_app(workbench: Workbench, access: Access | None = None) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.workbench, app.state.access = workbench, access or Access()
+    app.state.project = project
+    if project:
+        project.follow(lambda bench: setattr(app.state, "workbench", bench))
     app.add_middleware(Guard, access=app.state.access)
-    for module in (site, words, review, judge):
+    for module in (site, words, glossary, terms, review, judge):
         app.include_router(module.api, prefix="/api")
         app.include_router(module.pages, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

@@ -15,6 +15,8 @@ from polyseme.web.pages import failure, is_api
 MAX_BODY = 4 << 20  # bytes
 MAX_SIGN_IN = 4 << 10
 MAX_URL = 16 << 10
+UPLOADS = "/api/glossary/uploads/"
+"""A PUT here goes to the disk as it comes. Its route holds it to the size that was agreed on."""
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 HEADERS = {
@@ -85,14 +87,16 @@ class Guard:
 
         request = Request(scope, receive)
         try:
-            body = await _read(request, self._check(request))
+            limit = self._check(request)
+            streams = request.method == "PUT" and scope["path"].startswith(UPLOADS)
+            body = None if streams else await _read(request, limit)
         except HTTPException as refusal:
             response = failure(request, refusal.status_code, refusal.detail, bare=True)
             response.headers.update({"connection": "close", **(refusal.headers or {})})
             return await response(scope, receive, send_guarded)
         except ClientDisconnect:
             return None
-        unread: list[Message] = [{"type": "http.request", "body": body}]
+        unread: list[Message] = [] if body is None else [{"type": "http.request", "body": body}]
         return await self.app(scope, replay, send_guarded)
 
     def _check(self, request: Request) -> int:

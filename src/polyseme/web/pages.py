@@ -63,6 +63,7 @@ _templates.globals |= {
 
 def page(request: Request, name: str, status: int = 200, **values: Any) -> HTMLResponse:
     shared = {"bench": request.app.state.workbench, "path": request.scope["path"], "bare": False}
+    shared["takes_documents"] = request.app.state.project is not None
     return HTMLResponse(_templates.get_template(f"{name}.html").render(shared | values), status)
 
 

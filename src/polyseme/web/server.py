@@ -15,6 +15,7 @@ from polyseme.errors import InputError
 from polyseme.progress import log
 from polyseme.store import storage
 from polyseme.web.app import create_app
+from polyseme.web.glossary.project import Project
 from polyseme.web.guard import Access
 from polyseme.web.workbench import Workbench
 
@@ -80,10 +81,12 @@ def url_of(listener: socket.socket) -> str:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, workbench: Workbench, access: Access) -> None:
-        self._batcher = workbench.batcher
+    def __init__(
+        self, workbench: Workbench, access: Access, project: Project | None = None
+    ) -> None:
+        self._workbench, self._project = workbench, project
         config = uvicorn.Config(
-            create_app(workbench, access),
+            create_app(workbench, access, project),
             log_config=None,
             log_level="error",
             access_log=False,  # which would record the sentences that people type
@@ -100,10 +103,15 @@ class Server(uvicorn.Server):
         signal.signal(sig, signal.SIG_DFL)  # a second one kills, which loses nothing that was saved
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._batcher.close()  # so that queued requests are refused, not waited for
+        benches = {self._workbench}
+        if self._project:
+            benches.add(self._project.close())
+        for bench in benches:
+            bench.batcher.close()  # so that queued requests are refused, not waited for
         log.info("Stopping, once the words in hand are done. Ctrl-C again stops at once.")
         await super().shutdown(sockets)
-        self._batcher.join()
+        for bench in benches:
+            bench.batcher.join()
 
 
 def _is_loopback(host: str) -> bool:

@@ -28,6 +28,7 @@ from polyseme.senses.queries import Query
 from polyseme.web.batcher import Batcher
 from polyseme.web.drafter import Drafter
 from polyseme.web.judging import Study
+from polyseme.web.terms import TermTable, entry_of
 
 
 class Workbench:
@@ -39,16 +40,18 @@ class Workbench:
         self.terms = model.terms(MAX_WORDS) if model.corpus else []
         self.store = Store(store, full_digest(model), self.headword)
         self.store.words()  # a file that is no review is refused now, not at the first decision
+        self._query = lru_cache(256)(model.pipeline.query)  # a page and its definitions share one
         with suppress(SaveError):  # a read-only review can still be looked at and exported
             if count := respell(store, self._term):
                 log.info("%s words of the review now have the documents' spelling", f"{count:,}")
             if model.corpus:
                 mark_outdated(self.store, model.corpus.locate)
+        corpus = model.corpus
+        self._table = TermTable(corpus, store, self._query.cache_clear) if corpus else None
         sheets = [sheet for parts in study.judges.values() for sheet in parts] if study else []
         files = [str(path.resolve()) for path in (store, *sheets)]
         self.identity = hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
         """Tells this server from one that takes its port for another review or study."""
-        self._query = lru_cache(256)(model.pipeline.query)  # a page and its definitions share one
         self._entries = {
             all: partial(model.pipeline.entries, keep_all=all) for all in (False, True)
         }
@@ -63,7 +66,7 @@ class Workbench:
 
     def _term(self, word: str) -> Entry | None:
         term = self.model.corpus.term(word) if self.model.corpus else None
-        return Entry(term.headword, (), None, term.variants, term.abbreviations) if term else None
+        return entry_of(term) if term else None
 
     def query(self, word: str, context: str | None = None) -> Query:
         return self._query(word, context=context if context and context.strip() else None)
@@ -118,6 +121,11 @@ class Workbench:
         for word in [*self.terms, *map(spaced, self.model.space.words)]:
             spellings.setdefault(spaced(word).casefold(), word)
         return spellings
+
+    def term_table(self) -> TermTable:
+        if self._table is None:
+            raise MissingError("this model has no documents, and so no terms; start a glossary")
+        return self._table
 
     def judging(self) -> Study:
         if self.study is None:

@@ -11,7 +11,7 @@ from polyseme.corpus.readers.source import Source
 from polyseme.files.unpacking import TooLargeError
 from polyseme.progress import log
 
-__all__ = ["Source", "read_blocks"]
+__all__ = ["Source", "format_of", "read_blocks"]
 
 _FORMATS = {
     **dict.fromkeys(("", ".txt", ".text", ".rst", ".rest"), "plain"),
@@ -45,11 +45,16 @@ def read_blocks(source: Source, any_type: bool = False) -> Iterator[Block]:
         raise SkipError(Cause.BROKEN) from error
 
 
-def _format(source: Source, any_type: bool) -> str:
+def format_of(source: Source) -> str | None:
+    """The format that a file's name gives, if there is a reader for it."""
     name = source.unpacked_name.lower()
     if name.endswith(".md.txt"):  # as Sphinx names the sources that it publishes
         name = name.removesuffix(".txt")
-    module = _FORMATS.get(PurePath(name).suffix)
+    return _FORMATS.get(PurePath(name).suffix)
+
+
+def _format(source: Source, any_type: bool) -> str:
+    module = format_of(source)
     if module in (None, "plain", "markdown", "asciidoc", "html") and source.is_binary():
         raise SkipError(Cause.BINARY)
     if module is None and not any_type:

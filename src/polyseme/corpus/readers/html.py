@@ -44,7 +44,7 @@ def page_blocks(
     """
     page = _lightened(page)
     root = _parse(page)
-    sheets = stylesheets_of(root, load or partial(_local_file, source.path))
+    sheets = stylesheets_of(root, load or partial(_local_file, source))
     etree.strip_elements(root, *NO_TEXT, with_tail=False)
     return tree_blocks(root, Visibility(root, sheets, page, source), converted)
 
@@ -70,10 +70,13 @@ def _parse(page: str) -> Element:
     return etree.Element("html") if root is None else root
 
 
-def _local_file(page: Path, link: str) -> bytes:
+def _local_file(source: Source, link: str) -> bytes:
+    page = source.path
     # The root of the site, from which "/style.css" starts, may be any folder above the page.
     for folder in page.absolute().parents if link.startswith("/") else [page.parent]:
         file = os.path.normpath(f"{folder}/{link}")
+        if source.boundary and not Path(file).resolve().is_relative_to(source.boundary):
+            continue
         with suppress(FileNotFoundError):
             status = os.stat(file)  # noqa: PTH116 (a `Path` for each link of each page is slow)
             if S_ISREG(status.st_mode) and status.st_size <= MAX_MARKUP:

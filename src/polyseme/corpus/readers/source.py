@@ -25,6 +25,8 @@ class Source:
     """Whether to read the text that the author hid."""
     had_hidden: bool = False
     """Whether some was left out."""
+    boundary: Path | None = None
+    """A folder outside which nothing that the document links may be opened."""
 
     def hides(self, text: str) -> bool:
         """Whether to leave out some hidden text. Less than a phrase is not worth reporting."""

@@ -99,7 +99,7 @@ async def load_words(request: Request, bench: Bench, table: Table = False) -> Ad
 @api.post("/terms")
 def load_terms(bench: Bench, limit: Annotated[int, Body(embed=True, le=MAX_WORDS)]) -> Count:
     """Add the terms that are most particular to the model's corpus."""
-    new = bench.store.add_words(bench.model.terms(limit))
+    new = bench.store.add_words(bench.model.terms(limit), restore=False)
     bench.batcher.wake()
     return Count(new)
 
