@@ -117,7 +117,8 @@ class Definition:
     atoms: tuple[int, ...] = ()
     """The atom that the text was written for, then the others that gave the same sense.
 
-    With a context, it is the one among the word's own atoms that lies nearest to the text.
+    With a context, it is the one among the word's own atoms that lies nearest to the text, if any
+    lies near.
     """
     weight: float = 0.0
     neighbors: tuple[str, ...] = ()

@@ -11,10 +11,11 @@ from polyseme.atoms.space import Space
 from polyseme.atoms.spelling import CORRECTION_PRECISION, correction
 from polyseme.define.backend import Backend, Definer
 from polyseme.entries import Candidate, Definition, Entry
-from polyseme.errors import UnknownWordError
+from polyseme.errors import InputError, UnknownWordError
 from polyseme.progress import log
 from polyseme.senses.labels import labelled
 from polyseme.senses.queries import Query, base_form, unknown_word, word_query
+from polyseme.senses.usages import uses
 from polyseme.store.results import ResultCache
 
 if TYPE_CHECKING:
@@ -55,6 +56,10 @@ class Pipeline:
         query = word_query(self.space, self.corpus, word, hide_word, context, self.filtered)
         if query and self.backend.needs_vector and not query.vector.any():
             return None
+        if query and context is not None:
+            names = (word, *(query.term.spellings if query.term else ()))
+            if not uses(context, names, self._language):
+                raise InputError(f"the sentence does not use {word!r}; give one that does")
         plain = not (self.corpus or hide_word or context)
         if query and plain and self._language == "en" and not query.spelling:
             query = replace(query, misspells=correction(self.space, self.space.row(word)))

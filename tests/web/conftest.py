@@ -225,11 +225,17 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A tab. Any script's error, dialog or breach of the content policy fails the test."""
+    """A tab. Any script's error, alert or breach of the content policy fails the test."""
     faults = []
+
+    def dismiss(dialog):
+        if dialog.type != "confirm":
+            faults.append(dialog.message)
+        dialog.dismiss()
+
     with browser.new_context() as context:
         context.on("weberror", lambda error: faults.append(error.error))
-        context.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+        context.on("dialog", dismiss)
         context.on("console", lambda said: "Policy" in said.text and faults.append(said.text))
         yield context.new_page()
     assert faults == []

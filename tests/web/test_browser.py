@@ -28,6 +28,7 @@ def start_review(page, url):
 def statuses(page, *names):
     expect(page.locator(".senses .tag")).to_contain_text(names)
     expect(page.locator(".senses .tag")).to_have_count(len(names))
+    page.wait_for_load_state()  # until which its scripts hear no keys
 
 
 def write(page, key, text):
@@ -107,7 +108,7 @@ def test_a_second_tab_and_a_full_disk_lose_nothing(page, launch):
     )
     expect(other.locator(".wording").first).to_have_text("noun from the first tab")
     expect(other.get_by_label("Definition")).to_have_value("from the second tab")
-    other.keyboard.press("Enter")  # now in the knowledge of what it replaces
+    other.get_by_role("button", name="Replace the newer text").click()
     expect(other.locator(".wording").first).to_have_text("noun from the second tab")
     page.keyboard.press("u")
     expect(page.locator("#alert")).to_contain_text("edited elsewhere")
@@ -137,6 +138,7 @@ def test_back_and_forward_show_the_review_as_it_is(page, launch):
     expect(page.locator("#live")).to_have_attribute("data-waiting", "0")
     page.reload()  # a page that has fetched something is not kept
     page.get_by_role("link", name="Start reviewing").click()
+    statuses(page, *["machine-written"] * 3)
     page.get_by_role("button", name="Accept").first.click()
     statuses(page, "accepted", "machine-written", "machine-written")
     page.evaluate("history.back()")

@@ -66,7 +66,7 @@ def test_requests_past_the_stated_size_are_refused(client):
     assert client.post("/api/review/words", content=b"bat".ljust(MAX_BODY + 1)).status_code == 413
     assert client.get("/word/" + "a" * 20_000).status_code == 414
     assert listed(client) == 0
-    assert client.post("/api/review/words", content=b"bat".ljust(MAX_BODY)).json() == {"words": 1}
+    assert client.post("/api/review/words", content=b"bat".ljust(MAX_BODY)).json()["words"] == 1
 
 
 def test_a_token_is_demanded_everywhere(connect):

@@ -9,7 +9,7 @@ from polyseme.evaluate.study.reading import read_labels
 from polyseme.evaluate.study.sheets import SheetSettings, write_study
 from polyseme.files import tables
 from polyseme.review.errors import ConflictError, SaveError
-from polyseme.web import judging
+from polyseme.web import sheet as sheet_file
 from polyseme.web.judging import Study, scheme
 
 KEY = [
@@ -66,7 +66,7 @@ def test_a_sheet_from_a_spreadsheet_keeps_its_other_cells(tmp_path):
         "My sheet\n\nID;Word;Notes;Definition;Sense;Label;Errors\nb;bat;hm, ok;a flier\n"
     )
     label(Study(sheet), "b", 1, "animal", [], judge="mine")
-    title, _, row = csv.reader(sheet.read_text("utf-8-sig").splitlines(), delimiter=";")
+    title, _, _, row = csv.reader(sheet.read_text("utf-8-sig").splitlines(), delimiter=";")
     assert (title[0], row) == ("My sheet", ["b", "bat", "hm, ok", "a flier", "animal", "1", ""])
 
 
@@ -77,7 +77,7 @@ def test_a_sheet_is_parsed_again_only_when_another_has_changed_it(folder, monkey
         parsed.append(path)
         return parse(text, path)
 
-    monkeypatch.setattr(judging, "parse_table", parse_table)
+    monkeypatch.setattr(sheet_file, "parse_table", parse_table)
     label(study, "b", 2, "=a; b", ["close", "modifier"])
     label(study, "c", 4, "", [])
     mine = study.rows("person-1")
@@ -125,3 +125,32 @@ def test_a_label_that_could_not_be_scored_is_refused(folder, verdict):
 def test_only_a_persons_blind_sheet_opens(folder, name, message):
     with pytest.raises(InputError, match=message):
         Study(folder / name)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_label_changes_no_other_character(tmp_path, separator, end):
+    lines = [
+        "id|word|definition|label|sense|errors|mine",
+        'a|bat|"two\nlines, ""quoted"""||||-1',
+        "",
+        "||||||",
+        "b|bat| a club |{}| -1",
+        "c|bat|'=1+1",
+    ]
+    text = "\ufeff" + end.join(lines).replace("|", separator)
+    sheet = tmp_path / "mine.csv"
+    sheet.write_bytes(text.format(f'{separator}"old\ntag"{separator}').encode())
+    study = Study(sheet)
+    label(study, "b", 1, "club", [], judge="mine")
+    label(study, "c", 4, "", [], judge="mine")
+    expected = text.format("1|club|") + "|4||"
+    assert sheet.read_bytes().decode() == expected.replace("|", separator)
+
+
+def test_a_label_that_is_sent_twice_is_saved_once(folder):
+    study = Study(folder)
+    row = study.rows("person-1")[0]
+    for _ in range(2):
+        study.label("person-1", row.id, row.revision, 1, "animal", [])
+    assert study.rows("person-1")[0].sense == "animal"

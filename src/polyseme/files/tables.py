@@ -87,7 +87,7 @@ def parse_table(text: str, path: Path) -> tuple[list[Row], str]:
         separator, text = stated[1], text[stated.end() :]  # its line end stays, for the numbering
     else:
         separator = _separator(text[:_SAMPLE_SIZE])
-    quoted = separator != "\t" or _quotes_are_syntax(text)
+    quoted = separator != "\t" or quotes_are_syntax(text)
     return list(_parse(text, separator, path, quoted=quoted)), separator
 
 
@@ -184,7 +184,7 @@ def _separator(sample: str) -> str:
     return max("\t;,", key=support) if any(mark in sample for mark in ";,") else "\t"
 
 
-def _quotes_are_syntax(text: str) -> bool:
+def quotes_are_syntax(text: str) -> bool:
     """Spreadsheets quote the cells of a tab file, whereas scripts write quotes as they come."""
     try:
         rows = csv.reader(io.StringIO(text), delimiter="\t", strict=True)

@@ -1,6 +1,7 @@
 """Usage sentences as evidence: which sense each one shows, and the leads that they give."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,12 +12,39 @@ from polyseme.engine.linalg import unit
 from polyseme.entries import Definition, Floats, Sense, Usage
 from polyseme.senses.leads import FAINT_PULL, Lead
 from polyseme.senses.neighbors import Neighborhood
-from polyseme.text.words import content_words, stem
+from polyseme.text.words import clean, content_words, stem
 
 SHOWN = 3
 """How many sentences a sense keeps, and a prompt holds."""
 COMMONPLACE = 0.05
 """A word this far down the vocabulary counts half. Commoner ones say little about a topic."""
+MIN_ATOM_COSINE = 0.3
+"""A definition any farther from each of its word's atoms is of a sense that the vector lacks."""
+_ROOT = 4  # letters
+
+
+def uses(sentence: str, spellings: Iterable[str], language: str) -> bool:
+    """Whether a sentence has a word, in any inflection. A phrase's words may stand apart."""
+    text = clean(sentence).casefold()
+    tokens = set(_tokens(text))
+
+    def has(word: str) -> bool:
+        if word in tokens or stem(word) in map(stem, tokens):
+            return True
+        # Other languages compound, inflect in ways that we may not know, or write no spaces.
+        if not language.startswith("en") and word[: max(_ROOT, len(word) - 3)] in text:
+            return True
+        from polyseme.corpus.languages import language_of
+
+        lemma = language_of(language).lemma
+        return lemma(word) in map(lemma, tokens)
+
+    names = [clean(spelling).casefold() for spelling in spellings]
+    return any(all(map(has, _tokens(name))) if _tokens(name) else name in text for name in names)
+
+
+def _tokens(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text)
 
 
 def contexts(space: Space, word: str, usages: Sequence[Usage]) -> Floats:
@@ -44,7 +72,7 @@ def with_usages(
 
 
 def credited(space: Space, word: str, definition: Definition, allowed: Filter) -> Definition:
-    """A definition from one sentence, with that atom of the word which its text lies nearest to.
+    """A definition from one sentence, with that atom of the word that its text lies near, if any.
 
     A single sentence says too little about the atom: it mostly points to the commonest sense.
     """
@@ -54,7 +82,9 @@ def credited(space: Space, word: str, definition: Definition, allowed: Filter) -
     if not (kept := [place for place, atom in enumerate(atoms) if allowed.allows_atom(atom)]):
         return definition
     atoms, weights = atoms[kept], weights[kept]
-    best = (space.atoms[atoms] @ contexts(space, word, [Usage(definition.text)])[0]).argmax()
+    cosines = space.atoms[atoms] @ contexts(space, word, [Usage(definition.text)])[0]
+    if cosines[best := cosines.argmax()] < MIN_ATOM_COSINE:
+        return replace(definition, atoms=(), weight=0.0)
     return replace(definition, atoms=(int(atoms[best]),), weight=round(float(weights[best]), 4))
 
 

@@ -17,7 +17,7 @@ from polyseme.web.batcher import BusyError
 from polyseme.web.glossary.project import Project
 from polyseme.web.guard import HEADERS, Access, Guard
 from polyseme.web.pages import failure, is_api
-from polyseme.web.routes import glossary, judge, review, site, terms, words
+from polyseme.web.routes import glossary, judge, passages, review, site, terms, words
 from polyseme.web.workbench import Workbench
 
 _STATUSES = {ConflictError: 409, MissingError: 404, SaveError: 507, InputError: 400}
@@ -53,7 +53,7 @@ def create_app(
     if project:
         project.follow(lambda bench: setattr(app.state, "workbench", bench))
     app.add_middleware(Guard, access=app.state.access)
-    for module in (site, words, glossary, terms, review, judge):
+    for module in (site, words, glossary, terms, review, passages, judge):
         app.include_router(module.api, prefix="/api")
         app.include_router(module.pages, include_in_schema=False)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

@@ -1,56 +1,31 @@
 """Labelling a study's sheets in place. The key is read only to score a finished judge."""
 
 import re
-import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import Self
 
 from filelock import FileLock, Timeout
 
 from polyseme.errors import InputError
-from polyseme.evaluate.study.columns import fold, parse_verdict
+from polyseme.evaluate.study.columns import fold
 from polyseme.evaluate.study.labels import ERROR_TYPES, WRONG, grouped
 from polyseme.evaluate.study.reading import read_labels
 from polyseme.evaluate.study.scores import Scores, score
 from polyseme.evaluate.study.sheets import INSTRUCTIONS_FILE, KEY_FILE, SHEETS_FOLDER
-from polyseme.files.tables import (
-    Record,
-    Row,
-    column_name,
-    find_records,
-    format_table,
-    parse_table,
-    read_text,
-    write_table_text,
-)
+from polyseme.files.tables import read_text
+from polyseme.progress import log
 from polyseme.review.database import LOCK_TIMEOUT
 from polyseme.review.errors import ConflictError, MissingError, SaveError
-from polyseme.text.words import clean
+from polyseme.web.sheet import SheetFile, SheetRow, revision_of
 
 MAX_TAG = 100  # characters
 
-_ANSWERS = ("label", "sense", "errors")
-_COLUMNS = ("id", "word", "definition", *_ANSWERS)
 
-
-@dataclass(frozen=True)
-class SheetRow:
-    """A row as its judge sees it."""
-
-    id: str
-    word: str
-    definition: str
-    references: str
-    """A dictionary's definitions of the word, where the sheet has them."""
-    label: int | None
-    sense: str
-    errors: tuple[str, ...]
-    revision: int
-    """Names this state of the row. A label must give the revision that it was made on."""
+class UnscoredError(MissingError):
+    """A sheet is finished, but its study's key is not at hand."""
 
 
 @dataclass(frozen=True)
@@ -69,77 +44,54 @@ def scheme() -> Scheme:
     return Scheme({int(label): when for label, when in labels}, dict(errors))
 
 
-@dataclass(frozen=True)
-class _Sheet:
-    """One file, parsed and formatted once, so that a label costs only the work on its row."""
-
-    path: Path
-    text: str
-    separator: str
-    header: Sequence[str]
-    cells: dict[int, tuple[str, ...]]
-    """Each row as it was read, under its line then. `lines` and `rows` have the same keys."""
-    lines: dict[int, str]
-    rows: dict[int, SheetRow]
-
-    @classmethod
-    def of(cls, path: Path, text: str) -> Self:
-        table, separator = parse_table(text, path)
-        records = _records(path, table)
-        headers = ([column_name(cell) for cell in row.cells] for row in table)
-        header = next(names for names in headers if set(_COLUMNS) <= set(names))
-        references = {clean(r["word"]): r["references"] for r in records if r["references"]}
-        cells = {row.line: row.cells for row in table}
-        lines = {row.line: format_table([row.cells], separator) for row in table}
-        rows = {record.line: _row(path, record, references) for record in records}
-        return cls(path, text, separator, header, cells, lines, rows)
-
-    def labelled(self, line: int, answers: dict[str, str]) -> Self:
-        """Fill a row in the file, and keep every other cell."""
-        own = [*self.cells[line], *[""] * (len(self.header) - len(self.cells[line]))]
-        for column, answer in answers.items():
-            own[self.header.index(column)] = answer
-        lines = self.lines | {line: format_table([own], self.separator)}
-        text, old = "".join(lines.values()), self.rows[line]
-        record = Record(line, {column: own[self.header.index(column)] for column in _COLUMNS})
-        rows = self.rows | {line: _row(self.path, record, {old.word: old.references})}
-        try:
-            write_table_text(self.path, text)
-        except InputError as error:
-            raise SaveError(
-                f"cannot write {self.path}; check that it is writable and that its disk has room"
-            ) from error
-        return replace(self, text=text.replace("\r\n", "\n"), lines=lines, rows=rows)
-
-
 class Study:
-    """The sheets that people are to fill: those in a study's folder, or a single one."""
+    """The sheets that people are to fill: those in a study's folder, or a single one.
+
+    They are read as they are on the disk now, and a fault in one judge's stops no other judge.
+    """
 
     def __init__(self, path: Path) -> None:
-        sheets = _sheets(path) if path.is_dir() else [path]
+        self.path = path
+        self._read: dict[Path, SheetFile] = {}
+        self._parts: dict[str, list[Path]] = {}
+        """The files that each judge's sheet had when it was last sound."""
+        if not self.judges:
+            raise InputError(f"{path} has no sheet for a person; run study new with --people 1")
+        for judge in self.judges:
+            try:
+                self.rows(judge)
+            except InputError as error:
+                if not path.is_dir():
+                    raise
+                log.warning("%s", error)
+
+    @property
+    def judges(self) -> dict[str, list[Path]]:
+        """The files of each judge. One whose sheet has gone has none."""
+        sheets = _sheets(self.path) if self.path.is_dir() else [self.path]
         # Labels on a model's sheet would be reported as a model's.
         own = [sheet for sheet in sheets if not re.search(r"\bmodel-\d", sheet.name.lower())]
-        if not own:
-            raise InputError(f"{path} has no sheet for a person; run study new with --people 1")
-        self.judges = grouped(own, lambda sheet: sheet.name.split(".")[0])
-        self._read: dict[Path, _Sheet] = {}
-        for judge in self.judges:
-            self.rows(judge)
+        found = grouped(own, lambda sheet: sheet.name.split(".")[0])
+        return {judge: found.get(judge, []) for judge in [*self._parts, *found]}
 
     def rows(self, judge: str) -> list[SheetRow]:
-        """The rows of all the parts of a judge's sheet, as they are on the disk now."""
-        return [row for path in self._parts(judge) for row in self._sheet(path).rows.values()]
+        """The rows of all the parts of a judge's sheet."""
+        return [row for sheet in self._files(judge) for row in sheet.rows.values()]
 
     def label(
         self, judge: str, id: str, revision: int, label: int, sense: str, errors: Sequence[str]
     ) -> None:
         """Write a label into the sheet, unless the row has changed since `revision`."""
-        answers = _answers(label, sense, errors)
-        for path in self._parts(judge):
+        for path in [sheet.path for sheet in self._files(judge)]:
             try:
                 with FileLock(path.with_name(f".{path.name}.lock"), timeout=LOCK_TIMEOUT):
-                    if self._label(path, id, revision, answers):
-                        return
+                    sheet = self._file(path)
+                    for line, row in sheet.rows.items():
+                        if row.id == id:
+                            answers = _answers(row, label, sense, errors)
+                            if _is_news(row, revision, answers):
+                                self._read[path] = sheet.labelled(line, answers)
+                            return
             except OSError as error:
                 cause = "it is locked" if isinstance(error, Timeout) else error.strerror
                 raise SaveError(f"cannot write {path}: {cause}; mend that, and try again") from None
@@ -149,31 +101,59 @@ class Study:
         """The systems' scores by one judge, who must have finished: they name the systems."""
         if blank := sum(row.label is None for row in self.rows(judge)):
             raise ConflictError(f"{blank:,} rows have no label; the scores come once all have one")
-        return score(read_labels(self._parts(judge), judge_kind="person"))
+        try:
+            return score(read_labels(self._parts[judge], judge_kind="person"))
+        except InputError as error:  # whose remedies are options of `study score`
+            raise UnscoredError(
+                f"the scores need the study's own {KEY_FILE}, and none near this sheet fits it; "
+                "hand the sheet back to whoever runs the study"
+            ) from error
 
-    def _sheet(self, path: Path) -> _Sheet:
+    def _files(self, judge: str) -> list[SheetFile]:
+        if judge not in (judges := self.judges):
+            raise MissingError(f"no sheet is named {judge!r}; choose from {', '.join(judges)}")
+        parts = judges[judge]
+        for earlier in self._parts.setdefault(judge, []):
+            if earlier.stem not in [part.stem for part in parts]:
+                raise MissingError(f"{earlier} is missing; put it back, or start serve again")
+        if not parts:
+            raise MissingError(f"the sheet of {judge} is missing from {self.path}; put it back")
+        sheets = list(map(self._file, parts))
+        _check_distinct(sheets)
+        self._parts[judge] = parts
+        return sheets
+
+    def _file(self, path: Path) -> SheetFile:
         text, sheet = read_text(path), self._read.get(path)
         if sheet is None or sheet.text != text:
-            self._read[path] = sheet = _Sheet.of(path, text)
+            self._read[path] = sheet = SheetFile.of(path, text)
         return sheet
 
-    def _label(self, path: Path, id: str, revision: int, answers: dict[str, str]) -> bool:
-        """Fill a row if this file has it."""
-        sheet = self._sheet(path)
-        line = next((line for line, row in sheet.rows.items() if row.id == id), None)
-        if line is None:
-            return False
-        if sheet.rows[line].revision != revision:
-            raise ConflictError(
-                "this row was labelled elsewhere, perhaps in another tab; look again"
-            )
-        self._read[path] = sheet.labelled(line, answers)
-        return True
 
-    def _parts(self, judge: str) -> list[Path]:
-        if judge not in self.judges:
-            raise MissingError(f"no sheet is named {judge!r}; choose from {', '.join(self.judges)}")
-        return self.judges[judge]
+def _check_distinct(sheets: Sequence[SheetFile]) -> None:
+    """A label goes into one row, so a row that stood twice would never be done."""
+    places: dict[str, tuple[Path, int]] = {}
+    for sheet in sheets:
+        for line, row in sheet.rows.items():
+            path, first = places.setdefault(row.id, (sheet.path, line))
+            if path != sheet.path:
+                raise InputError(
+                    f"{path} and {sheet.path.name} hold the same rows; "
+                    "move one of them out of the folder"
+                )
+            if first != line:
+                raise InputError(f"{path}: lines {first} and {line} have one id; delete either")
+
+
+def _is_news(row: SheetRow, revision: int, answers: dict[str, str]) -> bool:
+    """A label that is sent again, after its answer was lost, is no conflict."""
+    if row.revision == revision_of(answers):
+        return False
+    if row.revision != revision:
+        raise ConflictError(
+            f"this row of {row.word!r} has since been labelled otherwise; look again"
+        )
+    return True
 
 
 def _sheets(folder: Path) -> list[Path]:
@@ -182,37 +162,10 @@ def _sheets(folder: Path) -> list[Path]:
     return sorted((p for p in found if p.name != KEY_FILE), key=lambda p: (len(p.name), p.name))
 
 
-def _records(path: Path, rows: Sequence[Row]) -> list[Record]:
-    records = find_records(rows, _COLUMNS, ("references", "system")) or []
-    records = [record for record in records if record["id"] and record["definition"]]
-    if not records or "system" in records[0].cells:
-        raise InputError(
-            f"{path} is not a blind sheet with the columns {', '.join(_COLUMNS)}; "
-            "pass one that study new wrote"
-        )
-    return records
-
-
-def _row(path: Path, record: Record, references: dict[str, str]) -> SheetRow:
-    word, verdict = clean(record["word"]), parse_verdict(path, record)
-    return SheetRow(
-        id=record["id"],
-        word=word,
-        definition=record["definition"],
-        references=references.get(word, ""),
-        label=verdict.label if verdict else None,
-        sense=", ".join(sorted(verdict.senses)) if verdict else "",
-        errors=tuple(sorted(verdict.errors)) if verdict else (),
-        revision=_revision(record),
-    )
-
-
-def _revision(record: Record) -> int:
-    return zlib.crc32("\n".join(record[column] for column in _ANSWERS).encode())
-
-
-def _answers(label: int, sense: str, errors: Sequence[str]) -> dict[str, str]:
-    sense = fold(sense)
+def _answers(row: SheetRow, label: int, sense: str, errors: Sequence[str]) -> dict[str, str]:
+    # In a sheet, commas part several senses. Here one is asked for, unless the row has several.
+    if (sense := fold(sense)) != row.sense:
+        sense = " / ".join(filter(None, map(str.strip, re.split("[,;]", sense))))
     if not 1 <= label <= WRONG:
         raise InputError("choose a label from 1 to 4")
     if label != WRONG and not (re.search(r"\w", sense) and sense.isprintable()):

@@ -1,6 +1,8 @@
 """Filling the templates, which escape every value."""
 
+import json
 import re
+from dataclasses import asdict
 from typing import Any
 from urllib.parse import quote
 
@@ -48,6 +50,7 @@ _templates = Environment(
 )
 _templates.filters |= {
     "address": word_url,
+    "as_json": lambda record: json.dumps(asdict(record)),
     "split_at_term": split_at_term,
     "counted": counted,
     "segment": lambda name: quote(name, safe=""),
@@ -71,6 +74,21 @@ def is_api(request: Request) -> bool:
     return request.scope["path"].startswith("/api/")
 
 
+def after_sign_in(request: Request) -> str:
+    """The page of this site that someone who is signing in had asked for."""
+    if request.scope["path"] == "/sign-in":
+        wanted = request.query_params.get("next", "")
+    else:
+        parts = request.scope["raw_path"], request.scope["query_string"]
+        wanted = b"?".join(filter(None, parts)).decode("latin-1")
+    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else "/"  # `//host` is another site
+
+
+def sign_in_page(request: Request, status: int = 200) -> Response:
+    wrong, wanted = request.method == "POST", after_sign_in(request)
+    return page(request, "sign-in", status, bare=True, wrong=wrong, next=wanted)
+
+
 def failure(
     request: Request, status: int, message: str, *, bare: bool = False, **more: Any
 ) -> Response:
@@ -78,6 +96,6 @@ def failure(
     if is_api(request):
         return JSONResponse({"error": message, **more}, status)
     if status == 401:
-        return page(request, "sign-in", status, bare=True, wrong=request.method == "POST")
+        return sign_in_page(request, status)
     name = "unknown" if "suggestions" in more else "failure"
     return page(request, name, status, message=message, code=status, bare=bare, **more)

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import RedirectResponse
 
+from polyseme.errors import InputError
 from polyseme.evaluate.study.scores import Scores
 from polyseme.evaluate.study.summary import score_tables
 from polyseme.review.errors import MissingError
-from polyseme.web.judging import MAX_TAG, SheetRow, scheme
+from polyseme.web.judging import MAX_TAG, Study, UnscoredError, scheme
 from polyseme.web.pages import page, sheet_url
+from polyseme.web.sheet import SheetRow
 from polyseme.web.workbench import Bench
 
 api, pages = APIRouter(prefix="/judge", tags=["Judging"]), APIRouter(prefix="/judge")
@@ -25,6 +27,8 @@ class Sheet:
     judge: str
     rows: int
     labelled: int
+    problem: str | None = None
+    """Why the sheet cannot be filled."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Label:
 def sheets(bench: Bench) -> list[Sheet]:
     """The people's sheets in the study, and how far each has come."""
     study = bench.study
-    return [_sheet(judge, study.rows(judge)) for judge in study.judges] if study else []
+    return [_sheet_or_problem(study, judge) for judge in study.judges] if study else []
 
 
 @api.get("/{judge}")
@@ -109,7 +113,11 @@ def resume(bench: Bench, judge: str) -> Response:
 
 @pages.get("/{judge}/scores")
 def scores_page(request: Request, bench: Bench, judge: str) -> Response:
-    result, first = scores(bench, judge), rows(bench, judge)[0].id
+    first = rows(bench, judge)[0].id
+    try:
+        result = scores(bench, judge)
+    except UnscoredError as error:
+        return page(request, "judge-done", judge=judge, first=first, reason=str(error))
     tables = score_tables(result)
     return page(request, "scores", judge=judge, scores=result, tables=tables, first=first)
 
@@ -121,6 +129,13 @@ def row_page(request: Request, bench: Bench, judge: str, id: str) -> Response:
     return page(
         request, "judge-row", view=view, references=listed, scheme=scheme(), max_tag=MAX_TAG
     )
+
+
+def _sheet_or_problem(study: Study, judge: str) -> Sheet:
+    try:
+        return _sheet(judge, study.rows(judge))
+    except InputError as error:
+        return Sheet(judge, 0, 0, str(error))
 
 
 def _sheet(judge: str, rows: Sequence[SheetRow]) -> Sheet:

@@ -18,9 +18,11 @@ from polyseme.review.records import (
     Added,
     Change,
     Listed,
+    Order,
     Progress,
     Reviewed,
     Scope,
+    ordered,
     unfinished,
 )
 from polyseme.review.store import MAX_WORDS
@@ -34,6 +36,7 @@ PAGE = 120  # words
 
 Id = Annotated[int, Path(ge=0, lt=2**63)]
 Offset = Annotated[int, Query(ge=0, description=f"The first of the {PAGE} words to list.")]
+Ordering = Annotated[Order, Query(description="With confidence, the least sure come first.")]
 Table = Annotated[bool, Query(description="The list is CSV or TSV, with a column named word.")]
 _EXTENSIONS = {"text": "txt", "tbx2": "tbx"}
 _TEXT_BODY = {"requestBody": {"content": {"text/plain": {"schema": {"type": "string"}}}}}
@@ -43,6 +46,8 @@ _TEXT_BODY = {"requestBody": {"content": {"text/plain": {"schema": {"type": "str
 class Overview:
     progress: Progress
     words: Sequence[Listed]
+    first_outdated: int | None
+    """The id of the first word whose cited passages have changed or gone."""
     drafting_all: bool
     trouble: str | None
 
@@ -58,6 +63,10 @@ class Place:
     next_unfinished: int | None
     progress: Progress
     trouble: str | None
+    redrafting: bool
+    """Whether it is being drafted again, from passages that were chosen."""
+    redrafted: str | None
+    """What came of that."""
 
 
 @dataclass(frozen=True)
@@ -80,12 +89,13 @@ class Decision:
 
 
 @api.get("")
-def overview(bench: Bench, offset: Offset = 0) -> Overview:
+def overview(bench: Bench, offset: Offset = 0, order: Ordering = "list") -> Overview:
     """The review's progress, and a page of its list."""
-    words, drafter = bench.store.words(), bench.drafter
+    words, drafter = ordered(bench.store.words(), order), bench.drafter
     bench.batcher.wake()
     shown = words[offset : offset + PAGE]
-    return Overview(Progress.of(words), shown, drafter.everything, drafter.trouble)
+    outdated = next((word.id for word in words if word.outdated), None)
+    return Overview(Progress.of(words), shown, outdated, drafter.everything, drafter.trouble)
 
 
 @api.post("/words", openapi_extra=_TEXT_BODY)
@@ -130,19 +140,22 @@ def export(bench: Bench, format: Format = "jsonl", scope: Scope = "reviewed") ->
 
 
 @api.get("/words/{id}")
-def listed_word(bench: Bench, id: Id) -> Place:
+def listed_word(bench: Bench, id: Id, order: Ordering = "list") -> Place:
     """A word with its senses. The words from it on are then drafted in the background."""
-    word, words = bench.store.word(id), bench.store.words()
+    redrafting = id in bench.drafter.asked  # first, or its drafts could arrive unseen in between
+    words, word = ordered(bench.store.words(), order), bench.store.word(id)
     bench.draft_from(id)
-    before = [other.id for other in words if other.id < id]
+    at = next((place for place, other in enumerate(words) if other.id == id), 0)
     return Place(
         word,
-        number=len(before) + 1,
-        previous=max(before, default=None),
-        next=next((other.id for other in words if other.id > id), None),
+        number=at + 1,
+        previous=words[at - 1].id if at else None,
+        next=words[at + 1].id if at + 1 < len(words) else None,
         next_unfinished=next((o.id for o in unfinished(words, id) if o.id != id), None),
         progress=Progress.of(words),
         trouble=bench.drafter.trouble,
+        redrafting=redrafting,
+        redrafted=None if redrafting else bench.drafter.outcomes.get(id),
     )
 
 
@@ -150,6 +163,14 @@ def listed_word(bench: Bench, id: Id) -> Place:
 def remove_word(bench: Bench, id: Id) -> Count:
     """Take a word that has no decision off the list."""
     return Count(bench.store.remove(id))
+
+
+@api.post("/words/{id}/restore")
+def restore_word(bench: Bench, id: Id) -> Count:
+    """Put a word that was taken off back in its place, with its drafts."""
+    restored = bench.store.restore([id])
+    bench.store.word(id)  # which says so if there is no such word
+    return Count(restored)
 
 
 @api.post("/words/{id}/senses")
@@ -171,18 +192,39 @@ def undo(bench: Bench, id: Id) -> Change:
 
 
 @pages.get("")
-def overview_page(request: Request, bench: Bench, offset: Offset = 0) -> Response:
-    view = overview(bench, offset)
-    return page(request, "review", view=view, offset=offset, step=PAGE, formats=get_args(Format))
+def overview_page(
+    request: Request, bench: Bench, offset: Offset = 0, order: Ordering = "list"
+) -> Response:
+    view, formats = overview(bench, offset, order), get_args(Format)
+    return page(
+        request,
+        "review",
+        view=view,
+        offset=offset,
+        step=PAGE,
+        formats=formats,
+        order=order,
+        query=_query(order),
+    )
 
 
 @pages.get("/next")
-def next_page(bench: Bench, word: str | None = None) -> Response:
-    """The page of a named word, or else of the first that is not done."""
-    found = bench.store.find(word) if word else next(iter(unfinished(bench.store.words())), None)
-    return RedirectResponse(f"/review/words/{found.id}" if found else "/review", 303)
+def next_page(bench: Bench, word: str | None = None, order: Ordering = "list") -> Response:
+    """The page of a named word, or else of the first that needs work."""
+    if word:
+        found: Listed | None = bench.store.find(word)
+    else:
+        found = next(iter(unfinished(ordered(bench.store.words(), order))), None)
+    address = f"/review/words/{found.id}" if found else "/review"
+    return RedirectResponse(address + _query(order), 303)
 
 
 @pages.get("/words/{id}")
-def word_page(request: Request, bench: Bench, id: Id) -> Response:
-    return page(request, "review-word", view=listed_word(bench, id), max_text=MAX_TEXT)
+def word_page(request: Request, bench: Bench, id: Id, order: Ordering = "list") -> Response:
+    view = listed_word(bench, id, order)
+    return page(request, "review-word", view=view, max_text=MAX_TEXT, query=_query(order))
+
+
+def _query(order: Order) -> str:
+    """What keeps an order from page to page."""
+    return "" if order == "list" else f"?order={order}"

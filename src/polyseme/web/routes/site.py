@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
-from polyseme.web.pages import failure, page
+from polyseme.web.pages import after_sign_in, failure, page, sign_in_page
 from polyseme.web.workbench import Bench
 
 api, pages = APIRouter(tags=["The model"]), APIRouter()
@@ -38,6 +38,12 @@ def documentation(request: Request) -> Response:
     return page(request, "api", schema=request.app.openapi())
 
 
+@pages.get("/sign-in")
+def sign_in_form(request: Request) -> Response:
+    needed = request.app.state.access.token is not None
+    return sign_in_page(request) if needed else RedirectResponse(after_sign_in(request), 303)
+
+
 @pages.post("/sign-in")
 async def sign_in(request: Request) -> Response:
     """The token comes in a form's body, so it is in no address, log or Referer."""
@@ -45,6 +51,6 @@ async def sign_in(request: Request) -> Response:
     access = request.app.state.access
     if not access.is_token(form.get("token", [""])[0].strip()):
         return failure(request, 401, "the token is wrong")
-    response = RedirectResponse("/", 303)
+    response = RedirectResponse(after_sign_in(request), 303)
     access.sign_in(request, response)
     return response

@@ -1,8 +1,10 @@
 // Labelling one row of a sheet, then going to the next blank one.
 
-import { $, $$, queue, save, say, shortcuts, visit } from "./page.js";
+import { $, $$, keysWanted, leave, queue, save, say, shortcuts, visit } from "./page.js";
+import "./type-ahead.js";
 
-const WRONG = 4;
+const WRONG = "4";
+const LABELS = ["1", "2", "3", WRONG];
 const row = () => $("#live").dataset;
 const address = (id) => `${row().sheet}/rows/${encodeURIComponent(id)}`;
 
@@ -28,18 +30,22 @@ async function submit(form) {
   });
   say(`Saved as ${given.label}.`);
   if (saved.next_blank) await show(saved.next_blank);
-  else location.assign(`${row().sheet}/scores`);
+  else await leave(`${row().sheet}/scores`);
 }
 
-async function label(number) {
-  $(`[name=label][value="${number}"]`).checked = true;
-  if (number === WRONG) return submit($("#label"));
+function askForSense() {
   $("#sense").focus();
   $("#sense").select();
 }
 
+async function label(number) {
+  $(`[name=label][value="${number}"]`).checked = true;
+  if (number === WRONG) await submit($("#label"));
+  else askForSense();
+}
+
 shortcuts({
-  ...Object.fromEntries([1, 2, 3, WRONG].map((number) => [number, () => label(number)])),
+  ...Object.fromEntries(LABELS.map((number) => [number, () => label(number)])),
   j: () => show(row().next),
   k: () => show(row().previous),
 });
@@ -54,12 +60,19 @@ document.addEventListener("click", ({ target }) => {
   const { move, tag } = target.closest("button")?.dataset ?? {};
   if (move) queue(() => show(row()[move]));
   if (tag) Object.assign($("#sense"), { value: tag }).focus();
+  // Arrow keys click too, but show their focus.
+  if (target.matches("#label [type=radio], #label [type=checkbox]") && !target.matches(":focus-visible")) askForSense();
 });
 
 document.addEventListener("keydown", (event) => {
   const box = event.target;
   if (box.id !== "sense" || event.isComposing) return;
   if (event.key === "Escape") $("#question").focus();
+  const untouched = box.selectionEnd - box.selectionStart === box.value.length;
+  if (untouched && keysWanted() && LABELS.includes(event.key)) {
+    event.preventDefault();
+    if (!event.repeat) queue(() => label(event.key));
+  }
   const tags = $$("[data-tag]").map((chip) => chip.dataset.tag);
   const at = tags.indexOf(box.value);
   const next = { ArrowDown: at + 1, ArrowUp: Math.max(at, 0) - 1 }[event.key];

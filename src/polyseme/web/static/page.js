@@ -57,62 +57,84 @@ export async function save(address, body, method = "POST") {
   }
 }
 
+export const fetchPage = async (address) => parse(await ask(address));
+
 /** Replace some parts of this page with those of the page at an address. */
 export async function redraw(address, ...parts) {
-  const fresh = await parse(await ask(address));
+  const fresh = await fetchPage(address);
   for (const part of parts) $(part).replaceWith($(part, fresh));
   document.title = fresh.title;
 }
 
-let shown = location.pathname;
+const here = () => location.pathname + location.search;
+let shown = here();
 
 /** Go to another page of the same kind, without losing the keys that are pressed meanwhile. */
 export async function visit(address, ...parts) {
   await redraw(address, "#twin", ...parts);
   if (address === shown) return;
   history.pushState(null, "", address);
-  shown = location.pathname;
+  shown = here();
   $("#alert").textContent = "";
 }
 
+/** Go to a page of another kind. This never settles, so nothing that is queued runs meanwhile. */
+export const leave = (address) => new Promise(() => location.assign(address));
+
 // Back and Forward change only the address after a visit, and else may bring a page as it was left.
-addEventListener("popstate", () => location.pathname === shown || location.reload());
+addEventListener("popstate", () => here() === shown || location.reload());
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
 let last = Promise.resolve();
 let failures = 0;
+let pending = 0;
+
+/** Says `failed` when an action fails, and `idle` when the last one that was queued is over. */
+export const actions = new EventTarget();
+export const busy = () => pending > 0;
 
 /** Run actions in turn. A failure drops those that were queued in the belief that it worked. */
 export function queue(action) {
   const before = failures;
+  pending += 1;
   last = last
     .then(() => before === failures && action())
     .catch((error) => {
       failures += 1;
       warn(error.message);
-    });
+      actions.dispatchEvent(new Event("failed"));
+    })
+    .then(() => void (--pending || actions.dispatchEvent(new Event("idle"))));
   return last;
 }
 
 /** Call something every so often while the page is in view. It is tried again if it fails. */
 export function poll(action, pause) {
-  const again = () => poll(action, pause);
   const attempt = () => document.hidden || action().catch(() => {});
-  setTimeout(() => queue(attempt).then(again), pause);
+  setTimeout(() => (last = last.then(attempt)).then(() => poll(action, pause)), pause);
 }
 
-const typing = () =>
+// The second click of a double-click would land on whatever the first has put in its place.
+function ignoreSecondClick(event) {
+  if (event.detail < 2 || !event.target.closest("button:not([data-repeat])")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+for (const type of ["mousedown", "click"]) addEventListener(type, ignoreSecondClick, true);
+
+export const typing = () =>
   document.activeElement.matches("textarea, select, input:not([type=radio], [type=checkbox])");
-const keysWanted = () => localStorage.getItem("keys") !== "off";
+export const keysWanted = () => localStorage.getItem("keys") !== "off";
+
+// Some keyboards need AltGr, which counts as Ctrl and Alt, to type a bracket.
+export const isChord = (event) => event.metaKey || event.ctrlKey !== event.altKey;
 
 /** Bind single keys. They rest while someone types, and can be switched off. */
-export function shortcuts(actions) {
+export function shortcuts(bound) {
   document.addEventListener("keydown", (event) => {
-    // Some keyboards need AltGr, which counts as Ctrl and Alt, to type a bracket.
-    const chord = event.metaKey || event.ctrlKey !== event.altKey;
-    if (chord || typing() || !keysWanted() || !Object.hasOwn(actions, event.key)) return;
+    if (isChord(event) || typing() || !keysWanted() || !Object.hasOwn(bound, event.key)) return;
     event.preventDefault();
-    if (!event.repeat) queue(() => typing() || actions[event.key]());
+    if (!event.repeat) queue(() => typing() || bound[event.key]());
   });
 }
 
