@@ -14,7 +14,8 @@ from typing import Literal
 from polyseme.entries import Entry
 from polyseme.review.database import transaction
 from polyseme.review.migration import merge_words
-from polyseme.review.store import FROM_FILE, check_room
+from polyseme.review.reader import FROM_FILE
+from polyseme.review.store import check_room
 
 Mark = Literal["undecided", "kept", "dropped"]
 
