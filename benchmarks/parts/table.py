@@ -46,6 +46,7 @@ def _keep(port: int, count: int) -> list[str]:
 def measure(port: int, count: int, turns: int) -> Times:
     """No page is asked for twice."""
     terms, times = _keep(port, count), defaultdict(list)
+    fetch(port, f"/terms?offset={count}")  # the templates load once
     for turn, (one, other) in enumerate(zip(terms[:turns], terms[-turns:], strict=True)):
         offset, marks, merged = 50 * turn, "/api/terms/marks", f"{one} or {other}"
         for name, request in {

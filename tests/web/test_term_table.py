@@ -115,6 +115,12 @@ def test_a_term_with_decisions_is_not_dropped_with_the_rest(client):
     assert "not in the table" in mark(client, ["tiller"], "kept")["error"]
 
 
+def test_a_word_that_was_typed_in_is_in_the_table_and_outlasts_a_reset(client):
+    client.post("/api/review/words", content="tiller")
+    mark(client, {}, "undecided")
+    assert (rows(client)["tiller"]["count"], listed(client)) == (0, ["tiller"])
+
+
 def test_merged_terms_share_their_passages_and_decisions(client, connect, load):
     pair = ["halyard", "hoisting line"]
     mark(client, pair, "kept")

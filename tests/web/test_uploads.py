@@ -1,6 +1,8 @@
 """Dropping documents into a glossary, through the API."""
 
 import mimetypes
+import shutil
+from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
@@ -156,6 +158,16 @@ def test_a_folder_has_one_user_and_is_nobody_elses(unbuilt, start, tmp_path):
         start()
 
 
+def test_format_1_opens(start, tmp_path):
+    (tmp_path / "glossary").mkdir()
+    fixture = Path(__file__).parents[1] / "fixtures/glossaries/format-1.json"
+    shutil.copy(fixture, tmp_path / "glossary/glossary.json")
+    status = start().get(API).json()
+    assert (status["builds"], status["read"]) == (1, 123)
+    assert left_out(status)["ignored by git"] == ["guide/drafts/"]
+    assert left_out(status)["broken or locked"] == ["guide/old-handbook.docx"]
+
+
 def test_a_failed_build_is_explained_and_the_next_reads_only_the_upload(start, until, tmp_path):
     def built():
         return until(lambda: not (status := client.get(API).json())["step"] and status)
@@ -175,6 +187,12 @@ def test_a_failed_build_is_explained_and_the_next_reads_only_the_upload(start, u
     corpus = client.app.state.workbench.model.corpus
     assert corpus.term("keel")
     assert not corpus.term("rudder")
+
+    client.post("/api/review/drafting", json={"everything": True})
+    client.post(f"{API}/build")
+    assert built()["builds"] == 2
+    assert client.get("/api/review").json()["drafting_all"]
+    assert [path.name for path in tmp_path.glob("glossary/model-*")] == ["model-2"]
 
     client.post(f"{API}/open", json={"open": False})
     assert client.get("/api/word/bat").status_code == 200

@@ -126,6 +126,8 @@ class TermTable:
             view = self._view()
             terms = _matching(view, which) if isinstance(which, Filter) else _named(view, which)
             changing = [term.headword for term in terms if view.mark(term.headword) != mark]
+            if mark == "undecided":  # a word that someone added would go from the table for good
+                changing = [headword for headword in changing if headword in self._ranked]
             fixed = stored.mark_words(self._review, view.words_of(changing), mark)
         marked = Marked({}, [])
         for headword in changing:

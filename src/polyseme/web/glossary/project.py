@@ -137,7 +137,11 @@ class Project:
             return
         folder.update(model=folder.state.model + 1, stale=False, **found)
         if folder.state.open:
-            self._switch(self._load(folder.state.model))
+            bench = self._load(folder.state.model)
+            if self.is_open and self.bench.drafter.everything:  # "Draft them all" goes on
+                bench.drafter.everything = True
+                bench.batcher.wake()
+            self._switch(bench)
         folder.discard_other_models()
 
     def _load(self, number: int) -> Workbench:

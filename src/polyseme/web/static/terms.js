@@ -82,8 +82,11 @@ async function separate(term) {
 }
 
 async function undo() {
-  const what = await undoes.at(-1)?.();
-  undoes.pop();
+  const last = undoes.pop();
+  const what = await last?.().catch((error) => {
+    if (!error.status) undoes.push(last); // one that was refused would be refused again
+    throw error;
+  });
   await refresh();
   if (what) say(`Undid the change to ${what}.`);
 }
