@@ -7,7 +7,7 @@ import polyseme
 from polyseme.engine.chat import Chat, Reply
 from polyseme.engine.chat_server import AT_ONCE, KEY, ChatServer
 
-CHAT = Chat("Define.", ("On pump:\n- It moves water.\nTerm: pump",))
+CHAT = Chat("Define.", ("Manual: Pumps\n- It moves water.\nTerm: pump",))
 TEXT = "pump (noun): It moves water."
 CHECK = CHAT.then(TEXT, "Yes or No?")
 

@@ -47,7 +47,7 @@ def select(candidates: Sequence[Candidate], keep_all: bool) -> list[Definition]:
     known = signals["agreement"] >= MIN_AGREEMENT
     sure = confidence >= np.where(known, MIN_KNOWN_CONFIDENCE, MIN_CONFIDENCE)
     plain = (signals["coverage"] >= MIN_LATER_COVERAGE) & (signals["verdict"] >= MIN_LATER_VERDICT)
-    further = (plain | (signals["formal"] > 0)) & (signals["from_memory"] == 0)
+    further = (plain | (signals["quoted"] > 0)) & (signals["from_memory"] == 0)
     chosen: list[int] = []
     doubtful: list[int] = []
     for place in np.lexsort((-confidence - lead, -signals["formal"])).tolist():

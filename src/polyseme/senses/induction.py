@@ -20,8 +20,8 @@ _SEEDS = 12
 _RANK_WORTH = 0.06  # the similarity that a point of a passage's score is worth
 _MARGIN = 0.05
 """A passage leaves the first sense only if it is this much nearer to another."""
-_LEAST_CONTRAST = (0.16, 0.35)
-"""For the second sense and the third. Half of ordinary terms reach the first of these."""
+_LEAST_CONTRAST = (0.24, 0.4)
+"""For the second sense and the third. About a third of ordinary terms reach the first of these."""
 
 
 class Cluster(NamedTuple):

@@ -15,8 +15,9 @@ def test_a_glossary_keeps_to_its_documents(documents, tmp_path):
         text = path.read_text("utf-8").replace("under the floor.", f"under the floor. {ORDER}")
         (tmp_path / path.name).write_text(text.replace("due on Friday.", f"due on Friday. {ORDER}"))
     output = tmp_path / "glossary.jsonl"
+    command = ["glossary", tmp_path, "--output", output, "--input", "-"]
     subprocess.run(
-        [sys.executable, "-m", "polyseme", "glossary", tmp_path, "--output", output, "--input", "-"],
+        [sys.executable, "-m", "polyseme", *command],
         input="dry run\nsump\nzorbet\nUTC\nheader\n",
         text=True,
         check=True,

@@ -20,7 +20,7 @@ from polyseme.senses.queries import Query, Reading
 if TYPE_CHECKING:
     from polyseme.engine.encoder import Encoder
 
-FIRST_WORDS, LATER_WORDS = 160, 70
+FIRST_WORDS, LATER_WORDS = 130, 70
 """The passages that are read for a term's first sense, and for each later one."""
 _SAME_WORDING = 0.7
 """A draft with this share of an outright definition's content gives way to its wording."""

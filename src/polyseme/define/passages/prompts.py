@@ -55,9 +55,7 @@ def opening(
 
 def question(title: str, term: str, passages: Sequence[str]) -> str:
     name = " ".join(title.split()[:_LONGEST_TITLE])
-    return "\n".join(
-        [f"On “{term}”, in {name}:", *(f"- {text}" for text in passages), f"Term: {term}"]
-    )
+    return "\n".join([f"Manual: {name}", *(f"- {text}" for text in passages), f"Term: {term}"])
 
 
 def answer(term: str, pos: str | None, text: str) -> str:

@@ -39,6 +39,7 @@ class Support:
             best = max(excerpts, key=lambda excerpt: len(left & self.stems(excerpt.body)))
             if len(shared := left & self.stems(best.body)) < least:
                 break
-            cited.append(best.usage)
+            alone = shared <= self.stems(best.passage.text)  # its neighbour adds nothing
+            cited.append(best.passage.usage if alone else best.usage)
             left -= shared
         return tuple(cited)
