@@ -132,6 +132,12 @@ def test_any_form_leads_to_the_one_term(read, headword, typed):
     assert {corpus.term(word) for word in typed} == {corpus.term(headword)}
 
 
+def test_an_option_is_not_the_word_in_it(read):
+    corpus, _ = read({"a.txt": "Pass --force to the tool. The force of the blow bends the rod."})
+    assert (corpus.term("--force").headword, corpus.count("--force")) == ("--force", 1)
+    assert corpus.term("--rod") is None
+
+
 def test_a_misspelled_term_gets_suggestions(read):
     corpus, _ = read({"a.md": FORMS})
     assert corpus.term("balanse sheet") is None

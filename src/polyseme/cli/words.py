@@ -45,7 +45,7 @@ def define(
     input
         A file with one word a line, or - for standard input.
     vocabulary
-        Define every word that the model has a vector for.
+        Define every word that the model has a vector for, and that its corpus uses if it has one.
     output
         Write to this file, in the format that its extension names. If the run is stopped, the
         same command goes on from there.
@@ -80,9 +80,12 @@ def define(
         raise InputError("a workbook cannot go to the terminal; pass --output FILE.xlsx")
     wanted = [] if vocabulary else _gather(words, input)
     source = load_to_define(model, no_cache, choice, unfiltered)
+    if vocabulary:  # a small corpus borrows the English vectors, most of whose words it lacks
+        corpus = None if hide_word else source.corpus
+        wanted = [word for word in source.space.words if not corpus or corpus.term(word)]
     job = Job(
         source,
-        source.space.words if vocabulary else wanted,
+        wanted,
         context=context,
         keep_all=all,
         hide_word=hide_word,

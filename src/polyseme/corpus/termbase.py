@@ -134,7 +134,7 @@ class Termbase:
     def _searched(self, word: str) -> Term | None:
         """A word or phrase that is not among the stored terms, from the text itself."""
         capitals = self._is_acronym(word) or self._must_be_capitals(word)
-        spellings = (word,) if capitals else self._inflections(word)
+        spellings = (word,) if capitals or word.startswith("-") else self._inflections(word)
         exact = capitals or self._is_acronym(word.upper())
         pattern = Forms(spellings, frozenset(spellings if capitals else ())).pattern
         found: Counter[str] = Counter()

@@ -39,7 +39,7 @@ def split_tokens(text: str) -> list[str]:
 
 def spelled(tokens: list[str]) -> str:
     """Some words as a text has them: `Ohm's law`, `angle d'attaque`."""
-    return " ".join(tokens).replace("' ", "'").replace(" 's", "'s")
+    return " ".join(tokens).replace("' ", "'").replace(" 's", "'s").replace(" / ", "/")
 
 
 def is_word(token: str) -> bool:
