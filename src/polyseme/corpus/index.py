@@ -15,6 +15,7 @@ from polyseme.corpus.sentences import Sentence
 from polyseme.entries import Usage
 from polyseme.errors import ModelError
 from polyseme.files.scratch import scratch_folder
+from polyseme.files.sqlite import sqlite_uri
 
 FILE = "corpus.sqlite"
 INTRODUCTORY = "0introductory"
@@ -161,7 +162,7 @@ class Index:
 
 def connect(path: Path) -> sqlite3.Connection:
     """Open a file only to read it, which leaves its folder as it is."""
-    address = f"{path.resolve().as_uri()}?mode=ro&immutable=1"
+    address = sqlite_uri(path.resolve(), "mode=ro&immutable=1")
     database = sqlite3.connect(address, uri=True, check_same_thread=False)
     database.execute("PRAGMA trusted_schema = OFF")
     database.execute("PRAGMA cache_size = -32000")  # kB

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
 
+from polyseme.files.sqlite import sqlite_uri
 from polyseme.review.errors import SaveError
 
 FORMAT = 2
@@ -105,7 +106,7 @@ def transaction(path: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
 def _connect(path: Path, write: bool) -> sqlite3.Connection:
     # A reader opens it for writing too, to roll back whatever a crash left half done.
     mode = "rwc" if write else "rw" if path.exists() else "memory"
-    return _open(f"{path.absolute().as_uri()}?mode={mode}")
+    return _open(sqlite_uri(path.absolute(), f"mode={mode}"))
 
 
 def _open(address: str) -> sqlite3.Connection:

@@ -16,6 +16,7 @@ from pathlib import Path
 from polyseme.atoms.space import Space
 from polyseme.define.backend import Backend
 from polyseme.entries import Entry
+from polyseme.files.sqlite import sqlite_uri
 from polyseme.files.stored import cache_folder
 from polyseme.progress import log
 from polyseme.senses.queries import Query
@@ -110,7 +111,7 @@ def keep(entries: Mapping[str, Entry]) -> None:
 @contextmanager
 def _connected() -> Iterator[sqlite3.Connection]:
     """One transaction on a connection of its own, which makes it safe in any thread."""
-    address = f"{results_file().absolute().as_uri()}?mode=rw"  # which creates no file
+    address = sqlite_uri(results_file().absolute(), "mode=rw")  # which creates no file
     with closing(sqlite3.connect(address, timeout=_LOCK_TIMEOUT, uri=True)) as database, database:
         database.execute("PRAGMA synchronous = OFF")  # a file that a power cut damages is dropped
         yield database
