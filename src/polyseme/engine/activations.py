@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
@@ -22,10 +23,10 @@ def input_sizes[T](
         states = inputs[0][:, 1:].flatten(0, 1) if inputs[0].ndim == 3 else inputs[0]
         squares[name].append(states.float().square().mean(0))
 
-    for name, module in model.named_modules():
-        if name.endswith(("q_proj", "gate_proj", "down_proj", "lm_head")):
-            module.register_forward_pre_hook(partial(record, name))
-    with torch.no_grad():
+    with torch.no_grad(), ExitStack() as hooks:
+        for name, module in model.named_modules():
+            if name.endswith(("q_proj", "gate_proj", "down_proj", "lm_head")):
+                hooks.enter_context(module.register_forward_pre_hook(partial(record, name)))
         for batch in batches:
             run(batch)
     return {

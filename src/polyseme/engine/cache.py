@@ -14,7 +14,7 @@ from polyseme.files.stored import cache_folder
 from polyseme.files.writing import fsync_and_copy_mode
 from polyseme.progress import log
 
-RECIPE = 2  # raise it when a conversion changes
+RECIPE = 3  # raise it when a conversion changes
 
 
 def converted(

@@ -42,20 +42,22 @@ def check_llama(base: Pretrained) -> None:
 def convert_llama(base: Pretrained, adapter: Adapter, folder: Path) -> None:
     """Write the language model with its adapter merged in."""
     check_llama(base)
-    tensor, gains, count = _reader(base), [], base.config["num_hidden_layers"]
+    tensor, count = _reader(base), base.config["num_hidden_layers"]
+    gains, norm_scales, inner_scales = [], [], []
 
     def merged(*modules: str) -> Floats:
         return np.concatenate([adapter.merge(m, tensor(f"{m}.weight")) for m in modules])
 
     def smoothed(*modules: str) -> tuple[Floats, Floats]:
         weight = merged(*modules)
-        scale = _smoothing(adapter.input_sizes(modules[0]), np.square(weight).mean(axis=0))
+        scale = smoothing(adapter.input_sizes(modules[0]), np.einsum("oi,oi->i", weight, weight))
         weight *= scale
         return weight, scale
 
     def after_norm(norm: str, *modules: str) -> Floats:
         weight, scale = smoothed(*modules)
         gains.append(tensor(f"{norm}.weight") / scale)
+        norm_scales.append(scale)
         return weight
 
     for number in range(count):
@@ -66,6 +68,7 @@ def convert_llama(base: Pretrained, adapter: Adapter, folder: Path) -> None:
         )
         down, scale = smoothed(f"{at}.mlp.down_proj")
         both[len(scale) :] /= scale[:, None]
+        inner_scales.append(scale)
         own = {"attention_in": qkv, "attention_out": merged(f"{at}.self_attn.o_proj")}
         for name, weight in (own | {"feed_in": both, "feed_out": down}).items():
             append_matrices(folder, name, pack(weight), count)
@@ -73,17 +76,18 @@ def convert_llama(base: Pretrained, adapter: Adapter, folder: Path) -> None:
     words = base.config["vocab_size"]
     blocks = [slice(start, min(start + _ROWS, words)) for start in range(0, words, _ROWS)]
     squares = sum(np.square(tensor("lm_head.weight", rows)).sum(axis=0) for rows in blocks)
-    scale = _smoothing(adapter.input_sizes("lm_head"), squares / np.float32(words))
+    scale = smoothing(adapter.input_sizes("lm_head"), squares)
     gains.append(tensor("model.norm.weight") / scale)
     packed = [pack(tensor("lm_head.weight", rows) * scale) for rows in blocks]
     append_matrices(folder, "output", Matrices(*map(np.hstack, zip(*packed, strict=True))), 1)
     for rows in blocks:
         embeddings = tensor("model.embed_tokens.weight", rows).astype(np.float16)
         append_rows(folder, "embeddings", embeddings, words)
-    save_weights(folder, base, {"gains": np.stack(gains)})
+    kept = {"gains": gains, "norm_scales": norm_scales, "inner_scales": inner_scales}
+    save_weights(folder, base, {name: np.stack(rows) for name, rows in kept.items()})
 
 
-def _smoothing(input_sizes: Floats, weight_squares: Any) -> Floats:
+def smoothing(input_sizes: Floats, weight_squares: Any) -> Floats:
     """[channel]: SmoothQuant's scales s.
 
     int8 gives a token's inputs one scale, which a few huge channels would use up. So each channel

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.engine.adapter import Adapter
 from polyseme.engine.kernels import layers
 from polyseme.engine.kernels.compiling import kernel
 from polyseme.engine.kernels.grouped_attention import BLOCK, attend_grouped
 from polyseme.engine.kernels.int8 import Matrices, multiply
 from polyseme.engine.kernels.layers import Halves, Head
+from polyseme.engine.kernels.low_rank import LowRank, add_low_rank
 from polyseme.engine.weights import Weights
 from polyseme.entries import Floats, Ints
 
@@ -30,7 +32,8 @@ class Llama:
 
     parallel = True
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, adapter: Adapter | None = None) -> None:
+        """An `adapter` is applied as it runs, so models with and without it share their weights."""
         config, (count, heads, width, inner, words) = weights.config, weights.sizes()
         size = width // heads
         key_heads = config.get("num_key_value_heads") or heads
@@ -47,6 +50,7 @@ class Llama:
             weights.matrices("feed_out", count, width, inner),
             np.resize(np.array(config.get("no_rope_layers") or [1], bool), count),
         )
+        self._corrections = _corrections(weights, adapter)
         self._sizes = layers.head_of(size), inner, config["rms_norm_eps"]
         base = (config.get("rope_parameters") or config).get("rope_theta", 10_000)
         self._rates = base ** -(np.arange(0, size, 2) / size)
@@ -62,12 +66,41 @@ class Llama:
         angles = (paths[:, :1] - 1) * self._rates
         turns = np.hstack([np.cos(angles), np.sin(angles)], dtype=np.float32)
         states = self._embeddings[tokens].astype(np.float32)
-        return _forward(states, turns, paths, kv_cache, self._layers, *self._sizes)
+        return _forward(
+            states, turns, paths, kv_cache, self._layers, self._corrections, *self._sizes
+        )
 
     def logits(self, states: Floats) -> Floats:
         out = np.empty((len(states), self._output.scales.shape[1]), np.float32)
         multiply(states, self._output, 0, out)
         return out
+
+
+def _corrections(weights: Weights, adapter: Adapter | None) -> tuple[LowRank, ...]:
+    """An adapter's matrices for each projection, with the smoothing that the weights were given."""
+    if adapter is None:
+        return (LowRank(*np.empty((2, 0, 0, 0), np.float32)),) * 7
+    count, _, width, inner, _ = weights.sizes()
+    top = range(count - adapter.shape[1], count)
+    norms = weights.array("norm_scales", np.float32, 2 * count, width).reshape(count, 2, 1, width)
+    before_attention, before_feed = norms[top, 0], norms[top, 1]
+    hidden = weights.array("inner_scales", np.float32, count, inner)[top, None]
+
+    def scaled(module: str, inputs: Floats | int, outputs: Floats | int = 1) -> LowRank:
+        a, b = (
+            np.array([adapter.matrices[f"model.layers.{n}.{module}.lora_{part}"] for n in top])
+            for part in "AB"
+        )
+        parts = a.astype(np.float32) * inputs, b.astype(np.float32).mT / outputs
+        return LowRank(*map(np.ascontiguousarray, parts))
+
+    return (
+        *(scaled(f"self_attn.{part}_proj", before_attention) for part in "qkv"),
+        scaled("self_attn.o_proj", 1),
+        scaled("mlp.gate_proj", before_feed),
+        scaled("mlp.up_proj", before_feed, hidden),
+        scaled("mlp.down_proj", hidden),
+    )
 
 
 @kernel
@@ -77,6 +110,7 @@ def _forward(
     paths: Ints,
     kv_cache: Halves,
     weights: _Layers,
+    corrections: tuple[LowRank, ...],
     head: Head,
     inner: int,
     epsilon: float,
@@ -89,8 +123,10 @@ def _forward(
     both = np.empty((count, weights.feed_in.scales.shape[1]), np.float32)
     added = np.zeros((count, weights.feed_out.scales.shape[1]), np.float32)
     for layer in range(len(kv_cache)):
+        from_top = len(kv_cache) - layer
         layers.add_and_norm(states, added, weights.gains[2 * layer], epsilon, normed)
         multiply(normed, weights.attention_in, layer, projected)
+        add_low_rank(normed, corrections, 0, 3, from_top, projected)
         if weights.rotary[layer]:
             layers.rotate(projected, turns, rotated, head)
         if parts > 1:
@@ -98,9 +134,12 @@ def _forward(
         else:
             layers.attend(projected, kv_cache[layer, 0], paths, head, normed)
         multiply(normed, weights.attention_out, layer, added)
+        add_low_rank(normed, corrections, 3, 4, from_top, added)
         layers.add_and_norm(states, added, weights.gains[2 * layer + 1], epsilon, normed)
         multiply(normed, weights.feed_in, layer, both)
+        add_low_rank(normed, corrections, 4, 6, from_top, both)
         layers.swiglu(both, hidden)
         multiply(hidden, weights.feed_out, layer, added)
+        add_low_rank(hidden, corrections, 6, 7, from_top, added)
     layers.add_and_norm(states, added, weights.gains[-1], epsilon, normed)
     return normed

@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from polyseme.engine.hub import Pretrained
 from polyseme.engine.kernels.int8 import Matrices
-from polyseme.engine.kernels.tile import GROUP, PANEL
+from polyseme.engine.kernels.tile import GROUP, PANEL, RUN, STEP
 from polyseme.files.stored import reading
 
 _SIZES = (
@@ -42,7 +42,7 @@ class Weights:
         return found
 
     def matrices(self, name: str, count: int, outputs: int, inputs: int) -> Matrices:
-        panels, groups = -(-outputs // PANEL), -(-inputs // GROUP)
+        panels, groups = -(-outputs // PANEL), RUN * -(-inputs // STEP)
         return Matrices(
             self.array(f"{name}.panels", np.int8, count, panels, groups, PANEL * GROUP),
             self.array(f"{name}.totals", np.int32, count, panels * PANEL),

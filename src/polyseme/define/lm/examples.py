@@ -19,6 +19,11 @@ from polyseme.text.words import mentions
 type Example = list[tuple[str, float]]
 """Pieces of text, each with its weight in the loss."""
 
+
+class Unread(str):
+    """An answer whose first token is scored, but which the rest of its example does not read."""
+
+
 GOOD_FIT, SURE_FIT, NO_FIT = 0.50, 0.58, 0.36
 FIT_MARGIN = 0.06
 """How far a definition may trail the best one of another part of speech, and still be taught."""
@@ -42,7 +47,7 @@ def make_examples(
     senses = _teachable(space, glosses, for_style)
     rows = sorted(senses, key=lambda row: draw.expovariate(len(senses[row]) / np.sqrt(row + 1000)))
     examples = [
-        _definition(prompts.evidence(g.word, (), g.examples[:shown], g.field), g)
+        definition(prompts.evidence(g.word, (), g.examples[:shown], g.field), g)
         for shown in range(1, MAX_PASSES)
         for g in glosses
         if for_style and space.find(g.word) is None and not mentions(g.text, g.word)
@@ -103,12 +108,12 @@ def _define(
         if usages and draw.random() < (0.5 if every else USAGE_SHARE):
             usages = draw.sample(usages, min(len(usages), draw.choice((1, 1, 2, 3))))
             near = near if draw.random() < 0.5 else ()
-            yield _definition(prompts.evidence(gloss.word, near, usages, field), gloss)
+            yield definition(prompts.evidence(gloss.word, near, usages, field), gloss)
         elif near:
             word = None if draw.random() < HIDDEN_SHARE else gloss.word
-            yield _definition(prompts.evidence(word, near, field=field), gloss)
+            yield definition(prompts.evidence(word, near, field=field), gloss)
     if draw.random() < BARE_SHARE:
-        yield _definition(prompts.evidence(commonest.word, ()), commonest)
+        yield definition(prompts.evidence(commonest.word, ()), commonest)
     # A user's glossary lacks most senses, so it cannot show that a lead is none.
     for lead, best in zip(leads, scores.max(axis=0), strict=True):
         if not every and best < NO_FIT and draw.random() < NO_SENSE_SHARE:
@@ -116,7 +121,7 @@ def _define(
             yield [(prompt, 0), (prompts.NO_SENSE, DECISION / 2)]
 
 
-def _definition(prompt: str, gloss: Gloss) -> Example:
+def definition(prompt: str, gloss: Gloss) -> Example:
     return [
         (prompt, 0),
         (prompts.label(gloss.pos), DECISION / 2),

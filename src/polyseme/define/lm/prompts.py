@@ -19,7 +19,7 @@ YES, NO = " yes", " no"
 SEPARATOR, END = ":", "\n"
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return " ".join(text.replace("_", " ").split())
 
 
@@ -30,10 +30,10 @@ def evidence(
     field: str | None = None,
 ) -> str:
     """The define task, up to the part of speech."""
-    parts = [f"[{_plain(field)}]"] if field else []
+    parts = [f"[{plain(field)}]"] if field else []
     parts += [f'"{" ".join(usage.split())}"' for usage in usages]
-    parts += map(_plain, neighbors)
-    return "".join(f" {part}" for part in parts) + f"; {'_' if word is None else _plain(word)},"
+    parts += map(plain, neighbors)
+    return "".join(f" {part}" for part in parts) + f"; {'_' if word is None else plain(word)},"
 
 
 def label(pos: str | None) -> str:
@@ -51,7 +51,7 @@ def verification_prompt(pos: str | None, text: str) -> str:
 
 
 def answer(word: str) -> str:
-    return f" {_plain(word)}?"
+    return f" {plain(word)}?"
 
 
 def check_base(base: Pretrained) -> None:

@@ -15,21 +15,22 @@ from safetensors.torch import load_file, save_file
 from torch.nn import functional
 from transformers import AutoModelForCausalLM
 
-from polyseme.define.lm.examples import Example
+from polyseme.define.lm.examples import Example, Unread
 from polyseme.define.settings import TrainSettings
 from polyseme.engine.activations import input_sizes
-from polyseme.engine.adapter import PROJECTIONS, Adapter
+from polyseme.engine.adapter import INPUT_SIZES, PROJECTIONS, Adapter
+from polyseme.engine.frozen import freeze_at_int8
 from polyseme.engine.hardware import fastest_device
 from polyseme.engine.hub import Pretrained
 from polyseme.errors import ModelError
 from polyseme.progress import log, progress
 
-type Encoded = tuple[list[int], list[float]]
-"""The tokens of an example, and the weight of each in the loss."""
+type Encoded = tuple[list[int], list[int], list[float]]
+"""The tokens that are read, the token that should follow each, and its weight in the loss."""
 
 WARMUP = 0.02
 CHECKPOINT_SECONDS = 120
-MAX_TOKENS = 256
+MAX_TOKENS = 400
 CALIBRATION_BATCHES = 6
 SHORTEST_LIMIT = 24  # tokens
 _PEFT_SUFFIX = ".default.weight"
@@ -43,12 +44,18 @@ def train_adapter(
     settings: TrainSettings,
     work: Path,
 ) -> Adapter:
-    """Train a fresh adapter, or go on from `start`."""
+    """Train a fresh adapter, or go on from `start`, which may have only its input sizes."""
     torch.manual_seed(settings.seed)
     model = _adapted(base, start, settings)
     weights = {name: p for name, p in model.named_parameters() if p.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
     batches = _batches(base, examples, settings)
+    if start:
+        sizes = {name: v for name, v in start.matrices.items() if name.endswith(INPUT_SIZES)}
+    else:
+        sizes = input_sizes(model, partial(_loss, model), batches[:CALIBRATION_BATCHES])
+    if model.device.type == "cpu":
+        freeze_at_int8(model, sizes)
     checkpoint = work / "checkpoint.safetensors"
     first, spent = _restore(checkpoint, weights, optimizer)
     started, saved = time.monotonic() - spent, time.monotonic()
@@ -63,6 +70,7 @@ def train_adapter(
             if done >= 1 and step:
                 break
             rate = settings.lm.learning_rate * max(0, min(done / WARMUP, 1 - done))
+            torch.manual_seed(settings.seed + step)  # so that a resumed run dithers alike
             losses.append(_step(model, optimizer, batches[step], rate))
             advance(1)
             if time.monotonic() - saved > CHECKPOINT_SECONDS:
@@ -77,10 +85,9 @@ def train_adapter(
         name.removesuffix(_PEFT_SUFFIX): weight.detach().half().cpu().numpy()
         for name, weight in weights.items()
     }
-    matrices |= input_sizes(model, partial(_loss, model), batches[:CALIBRATION_BATCHES])
-    lengths = [np.count_nonzero(weights) for batch in batches for _, weights in batch]
+    lengths = [np.count_nonzero(weights) for batch in batches for _, _, weights in batch]
     longest = max(SHORTEST_LIMIT, int(np.quantile(lengths, 0.97)))
-    return Adapter(base.name, base.revision, longest, matrices)
+    return Adapter(base.name, base.revision, longest, matrices | sizes)
 
 
 def _mean(losses: Sequence[float]) -> float:
@@ -88,13 +95,15 @@ def _mean(losses: Sequence[float]) -> float:
 
 
 def _adapted(base: Pretrained, start: Adapter | None, settings: TrainSettings) -> Any:
-    device, dtype = fastest_device()
+    device, fastest = fastest_device()
+    dtype = "auto" if device.type == "cpu" else fastest  # they will be rounded to int8
     # The fused attention kernel is the slower one on sequences this short.
     model = AutoModelForCausalLM.from_pretrained(
         base.folder, dtype=dtype, attn_implementation="eager"
     ).to(device)
     depth = model.config.num_hidden_layers
-    rank, layers = start.shape if start else (settings.lm.rank, settings.lm.layers)
+    trained = start if start and start.shape[1] else None
+    rank, layers = trained.shape if trained else (settings.lm.rank, settings.lm.layers)
     config = LoraConfig(
         r=rank,
         lora_alpha=rank,  # a scale of 1, so that merging is W + BA
@@ -105,26 +114,20 @@ def _adapted(base: Pretrained, start: Adapter | None, settings: TrainSettings) -
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             parameter.data = parameter.data.float()  # small updates vanish in bfloat16
-            if start:
-                parameter.data.copy_(torch.tensor(start.matrices[name.removesuffix(_PEFT_SUFFIX)]))
+            if trained:
+                found = trained.matrices[name.removesuffix(_PEFT_SUFFIX)]
+                parameter.data.copy_(torch.tensor(found))
     for module in model.modules():
         module.cast_input_dtype_enabled = False  # autocast does it, without a float32 copy
-    return model
+    return model if start or device.type != "cpu" else model.float()  # to measure its inputs
 
 
 def _batches(
     base: Pretrained, examples: Sequence[Example], settings: TrainSettings
 ) -> list[list[Encoded]]:
     """Batches of about equal length, in a seeded order."""
-    encoded: list[Encoded] = []
-    for example in examples:
-        tokens, weights = [base.config["bos_token_id"]], [0.0]
-        for text, weight in example:
-            piece = base.tokenizer.encode(text, add_special_tokens=False).ids
-            tokens += piece
-            weights += [weight] * len(piece)
-        if len(tokens) <= MAX_TOKENS:
-            encoded.append((tokens, weights))
+    encoded = [_encode(base, example) for example in examples]
+    encoded = [item for item in encoded if len(item[0]) <= MAX_TOKENS]
     batches: list[list[Encoded]] = []
     for item in sorted(encoded, key=lambda item: len(item[0])):
         if not batches or (len(batches[-1]) + 1) * len(item[0]) > settings.lm.batch_tokens:
@@ -134,16 +137,31 @@ def _batches(
     return batches
 
 
+def _encode(base: Pretrained, example: Example) -> Encoded:
+    tokens, scored = [base.config["bos_token_id"]], {}
+    for text, weight in example:
+        for token in base.tokenizer.encode(text, add_special_tokens=False).ids:
+            if weight:
+                scored[len(tokens) - 1] = token, weight
+            if isinstance(text, Unread):
+                break
+            tokens.append(token)
+    pairs = [scored.get(place, (0, 0.0)) for place in range(max(scored) + 1)]
+    return tokens[: len(pairs)], [token for token, _ in pairs], [weight for _, weight in pairs]
+
+
 def _loss(model: Any, batch: list[Encoded]) -> torch.Tensor:
-    width = max(len(tokens) for tokens, _ in batch)
+    width = max(len(tokens) for tokens, _, _ in batch)
     # Padding comes last and has no weight, so causal attention needs no mask.
-    tokens = torch.tensor([t + [0] * (width - len(t)) for t, _ in batch], device=model.device)
-    weights = torch.tensor([w[1:] + [0] * (width - len(w)) for _, w in batch], device=model.device)
+    tokens, targets, weights = (
+        torch.tensor([row + [0] * (width - len(row)) for row in rows], device=model.device)
+        for rows in zip(*batch, strict=True)
+    )
     scored = weights > 0  # [example, token]
     with torch.autocast(model.device.type, torch.bfloat16, model.dtype == torch.bfloat16):
-        states = model.model(tokens[:, :-1], use_cache=False).last_hidden_state
+        states = model.model(tokens, use_cache=False).last_hidden_state
         logits = model.lm_head(states[scored])  # [scored token, vocabulary]
-    losses = functional.cross_entropy(logits.float(), tokens[:, 1:][scored], reduction="none")
+    losses = functional.cross_entropy(logits.float(), targets[scored], reduction="none")
     return (losses * weights[scored]).sum() / weights.sum()
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.engine.kernels.compiling import kernel
-from polyseme.engine.kernels.tile import GROUP, PANEL, ROWS, SHIFT, tile
+from polyseme.engine.kernels.tile import GROUP, LANE_LIMIT, PANEL, ROWS, RUN, SHIFT, STEP, tile
 from polyseme.entries import Floats, Ints
 
 
@@ -26,13 +26,43 @@ class Matrices(NamedTuple):
 
 def pack(weights: Floats) -> Matrices:
     """One matrix [output, input]."""
-    weights = np.pad(weights, [(0, -len(weights) % PANEL), (0, -weights.shape[1] % GROUP)])
-    scales = np.maximum(np.abs(weights).max(axis=1), 1e-30).astype(np.float32) / 127
-    rounded = np.rint(weights / scales[:, None]).astype(np.int8)
-    count = len(rounded) // PANEL
-    panels = rounded.reshape(count, PANEL, -1, GROUP).transpose(0, 2, 1, 3)
-    panels = panels.reshape(1, count, -1, PANEL * GROUP)
-    return Matrices(panels.copy(), rounded.sum(axis=1, dtype=np.int32)[None], scales[None])
+    count, width = -(-len(weights) // PANEL), weights.shape[1] + -weights.shape[1] % STEP
+    matrices = Matrices(
+        np.zeros((1, count, width // GROUP, PANEL * GROUP), np.int8),
+        np.zeros((1, count * PANEL), np.int32),
+        np.zeros((1, count * PANEL), np.float32),
+    )
+    fours = matrices.panels[0].view(np.int32)  # [panel, group, output]
+    _round(np.ascontiguousarray(weights, np.float32), fours, matrices.totals[0], matrices.scales[0])
+    return matrices
+
+
+@kernel
+def _round(weights: Floats, fours: Ints, totals: Ints, scales: Floats) -> None:
+    """Each row's scale is the finest that keeps every lane within `LANE_LIMIT`."""
+    width = GROUP * fours.shape[1]
+    row, rounded = np.zeros(width, np.float32), np.empty(width, np.int8)
+    lanes, grouped = np.empty(2 * (width // STEP), np.float32), rounded.view(np.int32)
+    for output in range(len(weights)):
+        given = weights[output]
+        for i in range(len(given)):
+            row[i] = given[i]
+        for run in range(width // STEP):
+            for lane in range(2):
+                net = size = np.float32(0)
+                for group in range(RUN):
+                    at = np.uintp(run * STEP + group * GROUP + 2 * lane)
+                    one, other = row[at], row[at + np.uintp(1)]
+                    net, size = net + one + other, size + abs(one) + abs(other)
+                lanes[2 * run + lane] = (size + abs(net)) / np.float32(2)  # the larger side
+        # Rounding adds up to a half to each of a lane's weights.
+        scales[output] = max(largest_size(lanes), np.float32(1e-30)) / np.float32(LANE_LIMIT - RUN)
+        scale, total = np.float32(1) / scales[output], np.int32(0)
+        for i in range(width):
+            rounded[i] = np.int32(np.rint(row[i] * scale))
+            total = np.int32(total + rounded[i])
+        totals[output] = total
+        fours[output // PANEL, :, output % PANEL] = grouped
 
 
 @kernel
@@ -49,7 +79,7 @@ def multiply(inputs: Floats, weights: Matrices, which: int, out: Floats) -> None
     """out [row, padded output] = inputs [row, input] · weights[which]ᵀ"""
     panels, totals, scales = weights.panels[which], weights.totals[which], weights.scales[which]
     count, width = len(inputs), GROUP * panels.shape[1]
-    if not (0 <= width - inputs.shape[1] < GROUP and out.shape == (count, len(scales))):
+    if not (0 <= width - inputs.shape[1] < STEP and out.shape == (count, len(scales))):
         raise ValueError("the shapes do not fit")  # `tile` checks no bounds
     rounded, sizes = np.zeros((count, width), np.uint8), np.empty(count, np.float32)
     for row in range(count):

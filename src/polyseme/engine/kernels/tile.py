@@ -20,13 +20,20 @@ PANEL = 32
 """Outputs whose weights are stored together."""
 GROUP = 4
 """Inputs that one instruction multiplies and adds, for each output."""
+RUN = 4
+"""Groups whose products AVX2 adds up in 16 bits, before it widens them."""
+STEP = RUN * GROUP
+"""Inputs are padded to a multiple of this."""
+LANE_LIMIT = 128
+"""A run's 16-bit lane takes two neighbouring weights of each group. Neither its positive nor its
+negative ones may add up to more than this, as inputs reach 255."""
 LINE = 64
 """Bytes of a cache line."""
 
 _I8, _I16, _I32, _F32 = ir.IntType(8), ir.IntType(16), ir.IntType(32), ir.FloatType()
 
 type Dot = Callable[[Any, Any, Any, Any], Any]
-"""(builder, sums, inputs, weights): add to each 32-bit lane the products of its four bytes."""
+"""(builder, sums, inputs, weights): add to each 32 bits the products of their four bytes."""
 
 
 def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
@@ -49,13 +56,16 @@ def _sdot(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
 
 
 def _pairs(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
-    """AVX2 multiplies unsigned by signed bytes, so an input's sign moves to its weight."""
+    """AVX2 multiplies unsigned by signed bytes, into two 16-bit sums for each output."""
     a, w = _bytes(builder, inputs), _bytes(builder, weights)
-    sizes = _call(builder, "llvm.x86.avx2.psign.b", a.type, a, a)
-    signed = _call(builder, "llvm.x86.avx2.psign.b", a.type, w, a)
-    halves = ir.VectorType(_I16, 16)  # 2 · 127² fits
-    pairs = _call(builder, "llvm.x86.avx2.pmadd.ub.sw", halves, sizes, signed)
-    return builder.add(sums, _call(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, halves(1)))
+    total = builder.add(sums, _call(builder, "llvm.x86.avx2.pmadd.ub.sw", sums.type, a, w))
+    # Left to itself, LLVM puts off the additions until the products overflow the registers.
+    return builder.asm(ir.FunctionType(sums.type, [sums.type]), "", "=x,0", [total], True)
+
+
+def _widen(builder: Any, sums: Any, pairs: Any) -> Any:
+    ones = pairs.type(1)
+    return builder.add(sums, _call(builder, "llvm.x86.avx2.pmadd.wd", sums.type, pairs, ones))
 
 
 def _plain(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
@@ -74,6 +84,8 @@ class _Instructions:
     """As many rows as leave all their sums in registers."""
     shift: int = 0
     """Added to the inputs, where the instruction takes them unsigned."""
+    narrow: bool = False
+    """Whether a run is summed in 16 bits."""
 
 
 def _choose() -> _Instructions:
@@ -83,7 +95,7 @@ def _choose() -> _Instructions:
     if "+avxvnni" in features:
         return _Instructions(_vnni, 8, 3, 128)
     if "+avx2" in features:
-        return _Instructions(_pairs, 8, 2)
+        return _Instructions(_pairs, 8, 6, 128, narrow=True)
     return _Instructions(_sdot, 4, 3) if "+dotprod" in features else _Instructions(_plain, 4, 1)
 
 
@@ -113,11 +125,12 @@ def prefetch(_: Any, array: Any, offset: Any) -> Any:
     return types.void(array, types.intp), generate
 
 
-def _emit(builder: Any, rows: int, arrays: list[Any], numbers: list[Any]) -> None:
+def _emit(builder: Any, rows: int, parts: range, arrays: list[Any], numbers: list[Any]) -> None:
+    """The code for so many rows and some parts of a panel, which are given in bytes."""
     inputs, sizes, panels, totals, scales, out = arrays
     first, _, panel, ahead, pace = numbers
     ints, floats = ir.VectorType(_I32, _CHOSEN.lanes), ir.VectorType(_F32, _CHOSEN.lanes)
-    index, parts = first.type, range(0, 4 * PANEL, 4 * _CHOSEN.lanes)  # in bytes
+    index, zeros = first.type, ir.VectorType(_I16, 2 * _CHOSEN.lanes)(None)
 
     def pointer(array: Any, row: Any, kind: Any, *offsets: Any) -> Any:
         offset = builder.mul(row, builder.extract_value(array.strides, 0))
@@ -131,24 +144,32 @@ def _emit(builder: Any, rows: int, arrays: list[Any], numbers: list[Any]) -> Non
     lines = [builder.add(first, index(row)) for row in range(rows)]
     column = builder.mul(panel, index(PANEL))
     starts = {part: builder.mul(load(totals, column, ints, part), ints(-SHIFT)) for part in parts}
-    sums = [{p: cgutils.alloca_once_value(builder, starts[p]) for p in parts} for _ in lines]
-    width = builder.extract_value(inputs.shape, 1)
-    with cgutils.for_range_slice(builder, index(0), width, index(GROUP)) as (at, _):
-        group = builder.mul(at, index(PANEL))
-        weights = {part: load(panels, panel, ints, group, part) for part in parts}
-        for offset in range(0, GROUP * PANEL, LINE):
-            _prefetch(builder, pointer(panels, panel, _I8, ahead, builder.mul(at, pace), offset))
-        for line, row in zip(lines, sums, strict=True):
-            four = _splat(builder, load(inputs, line, _I32, at))
-            for part, total in row.items():
-                builder.store(_CHOSEN.dot(builder, builder.load(total), four, weights[part]), total)
-    for line, row in zip(lines, sums, strict=True):
-        size = _splat(builder, load(sizes, line, _F32))
-        for part, total in row.items():
-            scale = builder.fmul(load(scales, column, floats, part), size)
-            value = builder.fmul(builder.sitofp(builder.load(total), floats), scale)
-            target = pointer(out, line, floats, builder.mul(column, index(4)), part)
-            builder.store(value, target, align=1)
+    sums = {
+        (row, part): cgutils.alloca_once_value(builder, starts[part])
+        for row in range(rows)
+        for part in parts
+    }
+    width, step = builder.extract_value(inputs.shape, 1), STEP if _CHOSEN.narrow else GROUP
+    with cgutils.for_range_slice(builder, index(0), width, index(step)) as (at, _):
+        run = {key: zeros if _CHOSEN.narrow else builder.load(sums[key]) for key in sums}
+        here, later = builder.mul(at, index(PANEL)), builder.add(ahead, builder.mul(at, pace))
+        for group in range(0, step, GROUP):
+            weights = {p: load(panels, panel, ints, here, group * PANEL + p) for p in parts}
+            for offset in range(parts.start, parts.stop, LINE):
+                _prefetch(builder, pointer(panels, panel, _I8, later, group * PANEL + offset))
+            for row, line in enumerate(lines):
+                four = _splat(builder, load(inputs, line, _I32, at, group))
+                for part in parts:
+                    run[row, part] = _CHOSEN.dot(builder, run[row, part], four, weights[part])
+        for key, total in sums.items():
+            added = _widen(builder, builder.load(total), run[key]) if _CHOSEN.narrow else run[key]
+            builder.store(added, total)
+    for (row, part), total in sums.items():
+        size = _splat(builder, load(sizes, lines[row], _F32))
+        scale = builder.fmul(load(scales, column, floats, part), size)
+        value = builder.fmul(builder.sitofp(builder.load(total), floats), scale)
+        target = pointer(out, lines[row], floats, builder.mul(column, index(4)), part)
+        builder.store(value, target, align=1)
 
 
 @intrinsic
@@ -172,6 +193,10 @@ def tile(_: Any, arrays: Any, numbers: Any) -> Any:
         ]
         for rows in range(1, ROWS + 1):
             with builder.if_then(builder.icmp_signed("==", counts[1], counts[1].type(rows))):
-                _emit(builder, rows, views, counts)
+                # AVX2's registers hold a whole panel's sums for two rows, and half of them for six.
+                span = LINE if _CHOSEN.narrow and rows > 2 else GROUP * PANEL
+                for start in range(0, GROUP * PANEL, span):
+                    parts = range(start, start + span, GROUP * _CHOSEN.lanes)
+                    _emit(builder, rows, parts, views, counts)
 
     return types.void(arrays, types.UniTuple(types.intp, 5)), generate
