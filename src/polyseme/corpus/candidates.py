@@ -81,7 +81,7 @@ def _merged(parts: Sequence[Spellings]) -> Spellings:
 
 
 def _taken(table: Spellings, rows: Ints) -> Spellings:
-    return Spellings(*(column[rows] for column in table))
+    return Spellings(table.tokens[rows], table.keys[rows], table.counts[rows])
 
 
 class _Finder:

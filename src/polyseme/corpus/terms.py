@@ -110,9 +110,11 @@ def _marks(found: Extraction) -> Floats:
         marked = counts[kind] > 0
         return marked * np.log(3 + repeated / (marked.sum() + 10)) / (1 + by_chance(kind))
 
-    return sum(weight * surprise(kind) for kind, weight in _MARKUP.items()) + sum(
+    markup = [weight * surprise(kind) for kind, weight in _MARKUP.items()]
+    wording = [
         weight * np.log1p(counts[kind] / (1 + by_chance(kind))) for kind, weight in _WORDING.items()
-    )
+    ]
+    return np.sum(markup, axis=0) + np.sum(wording, axis=0)
 
 
 def _shape(found: Extraction, words: Words, rarity: Floats) -> Floats:

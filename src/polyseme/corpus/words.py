@@ -70,7 +70,8 @@ class Words:
         return np.bincount(self._word, by_token[self._token]).astype(np.float32)
 
     def mean(self, values: ArrayLike) -> Floats:
-        return (self._placed(values) * self._content).sum(1) / self._content.sum(1)
+        sums = (self._placed(values) * self._content).sum(1)
+        return (sums / self._content.sum(1)).astype(np.float32)
 
     def most(self, values: ArrayLike) -> Floats:
         return self._placed(values).max(1, where=self._content, initial=-np.inf)

@@ -59,7 +59,8 @@ def write_term_list(
             write_workbook(_rows(terms, corpus), _WIDTHS, "Terms", "Terms", file)
         case "csv" | "tsv":
             file.write(codecs.BOM_UTF8 if format == "csv" else b"")
-            rows = chain([list(_WIDTHS)], _rows(terms, corpus))
+            header: list[Cell] = list(_WIDTHS)
+            rows = chain([header], _rows(terms, corpus))
             write_and_flush(
                 (format_table([row], "," if format == "csv" else "\t") for row in rows), file
             )
