@@ -94,6 +94,7 @@ def probe_passages():
         pipeline = polyseme.build(corpus=folder, field="plumbing").pipeline
     with (
         patch.object(type(pipeline.backend), "chat_model", STAND_INS["ChatModel"]),
+        patch("polyseme.corpus.reranking._embedder", lambda: STAND_INS["Encoder"]().embed),
         patch("polyseme.engine.encoder.load_encoder", STAND_INS["Encoder"]),
     ):
         queries = [pipeline.query(term) for term in ("pump", "VFD", "storage tank")]
