@@ -107,7 +107,7 @@ def test_hopeless_evidence_is_not_written_for(english, monkeypatch):
 
 def test_no_network_sees_a_hidden_word(english, monkeypatch):
     seen = []
-    for kind, name in ((Generator, "_ids"), (Encoder, "embed")):
+    for kind, name in ((Generator, "ids"), (Encoder, "embed")):
 
         def spy(self, texts, original=getattr(kind, name)):  # noqa: B008
             seen.append(str(texts))
@@ -144,7 +144,7 @@ def test_from_a_handbook_to_an_exported_glossary(command, tmp_path):
     model, out = tmp_path / "model", tmp_path / "glossary.csv"
     command("build", "--corpus", tmp_path / "bread.md", "--field", "baking", "--out", model)
     assert "levain" in command("terms", "--model", model).out.split("\n")
-    assert command("define", "levain", "--model", model, "--output", out).status == 0
+    assert command("define", "levain", "--model", model, "--fast", "--output", out).status == 0
     row, *_ = csv.DictReader(out.read_text("utf-8-sig").splitlines(keepends=True))
     assert (row["word"], row["status"], row["field"]) == ("levain", "machine-written", "baking")
     assert "flour" in row["definition"]

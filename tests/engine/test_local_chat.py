@@ -37,7 +37,7 @@ def plain():
     assert config.no_rope_layers == [1, 1, 1, 0]
     model = SmolLM3ForCausalLM(config).eval().requires_grad_(False)
     attention = model.model.layers[3].self_attn  # the one with no positions, which is to tell
-    attention.q_proj.weight *= 2
+    attention.q_proj.weight *= 4
     attention.o_proj.weight *= 8
     attention.v_proj.weight *= 4
     return model

@@ -14,8 +14,16 @@ def many(count):
     return (Entry(f"w{n}", (Definition("noun", f"sense {n % 7}", 0.5),)) for n in range(count))
 
 
+@pytest.fixture
+def frozen_heap():
+    """Hides the objects of torch and of earlier tests, which take a second to count."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
+
+
 @pytest.mark.parametrize("format", get_args(Format))
-def test_no_format_holds_its_entries(format):
+def test_no_format_holds_its_entries(format, frozen_heap):
     def objects():
         gc.collect()
         return len(gc.get_objects())
@@ -43,7 +51,7 @@ def test_a_full_sheet_is_followed_by_another(export, monkeypatch):
     monkeypatch.setattr(sheets, "MAX_ROWS", 3)
     book = openpyxl.load_workbook(io.BytesIO(export(many(5), "xlsx")))
     assert {s.title: ([c.value for c in s["A"]], s.auto_filter.ref) for s in book} == {
-        "Glossary": (["word", "w0", "w1"], "A1:P3"),
-        "Glossary 2": (["word", "w2", "w3"], "A1:P3"),
-        "Glossary 3": (["word", "w4"], "A1:P2"),
+        "Glossary": (["word", "w0", "w1"], "A1:Q3"),
+        "Glossary 2": (["word", "w2", "w3"], "A1:Q3"),
+        "Glossary 3": (["word", "w4"], "A1:Q2"),
     }
