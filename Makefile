@@ -4,17 +4,23 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = $(BIN)/python -m pip install --quiet --only-binary :all: --constraint constraints.txt --editable
 
-.PHONY: demo test test-large always
+.PHONY: demo test lint pytest test-large always
 
 demo: $(VENV)/.base
 	$(BIN)/polyseme define bat python mole
 
-test: $(VENV)/.dev
+test:
+	@$(MAKE) --no-print-directory --jobs=2 lint pytest
+
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports
 	$(BIN)/mypy
-	$(BIN)/pytest
+
+# Work stealing keeps neighbouring tests on one worker, so few fixtures are made twice.
+pytest: $(VENV)/.dev
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=2 --dist=worksteal
 
 test-large: $(VENV)/.dev
 	$(BIN)/pytest -m large
