@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cyclopts import App
 
-from polyseme.define.passages import LARGE
+from polyseme.define.large import LARGE
 from polyseme.engine.adapter import Adapter
 from polyseme.engine.hub import fetch
 from polyseme.engine.kernels.threads import cores

@@ -7,6 +7,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import cyclopts
+from labelled import DATA, listed
 
 import polyseme
 from polyseme.atoms.decompose import decompose
@@ -23,14 +24,9 @@ from polyseme.store import storage
 from polyseme.training import train_model
 from polyseme.vectors import read_vectors
 
-DATA = Path(__file__).parent.parent / "data"
 WORDS = 80_000
 FREQUENT = 55_000  # beyond these, most words that no dictionary lists are names and misspellings
 SPELLING = re.compile(r"[a-z]+(?:-[a-z]+)*")
-
-
-def listed(name: str) -> list[str]:
-    return (DATA / name).read_text("utf-8").split()
 
 
 def build_space(spacy_folder: Path, out: Path) -> None:

@@ -105,6 +105,7 @@ def _no_large_model():
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("polyseme.define.passages.PassageBackend.chat_model", chat_model)
+        patch.setattr("polyseme.define.best.load_large", lambda: pytest.fail("script the model"))
         yield
 
 

@@ -18,7 +18,7 @@ from polyseme.entries import Entry, Sense, Usage
 from polyseme.errors import InputError, ModelError, UnknownTermError, UnknownWordError
 from polyseme.files.stored import DEFINER, ENGLISH
 from polyseme.pipeline import Pipeline
-from polyseme.senses.queries import vector_query
+from polyseme.senses.queries import Query, vector_query
 from polyseme.store import hashes, storage
 
 if TYPE_CHECKING:
@@ -104,7 +104,21 @@ class Model:
 
     def senses(self, word: str) -> tuple[Sense, ...]:
         """A word's atoms and their evidence, heaviest first. This starts no neural network."""
-        return self.pipeline.query(word).senses
+        return self.query(word).senses
+
+    def query(self, word: str, hide_word: bool = False, context: str | None = None) -> Query:
+        """What the definer reads of a word."""
+        return self.pipeline.query(word, hide_word, context)
+
+    def cached(self, query: Query, keep_all: bool = False) -> Entry | None:
+        """A query's entry if it was defined before. Any thread may ask, and no definer loads."""
+        return self.pipeline.cached(query, keep_all)
+
+    def choosing(self, choice: DefinerChoice) -> Model:
+        """The same model, with another language model to write."""
+        options: dict[str, Any] = {"cache": self._cache, "unfiltered": self._unfiltered}
+        parts = self.space, self.manifest, self._own_definer, self.corpus
+        return Model(*parts, folder=self.folder, choice=choice, **options)
 
     def define(
         self,
@@ -119,7 +133,7 @@ class Model:
         `keep_all` adds the doubtful definitions. `hide_word` keeps the word's spelling from the
         definer, so that the definitions say what the vector holds.
         """
-        return self.pipeline.entries([self.pipeline.query(word, hide_word, context)], keep_all)[0]
+        return self.pipeline.entries([self.query(word, hide_word, context)], keep_all)[0]
 
     def define_many(
         self,

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 import polyseme
-from polyseme.define.passages import BASE, FOOTPRINT, LARGE
+from polyseme.define.large import BASE, FOOTPRINT, LARGE
 from polyseme.engine import cache, footprint
 from polyseme.engine.adapter import Adapter
 from polyseme.engine.loading import load_generator

@@ -20,6 +20,9 @@ ANSWERS = {
 
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.asked.append(self.path)
+        if "unplugged" in self.path:
+            return
         status, code, message = next(ANSWERS[name] for name in ANSWERS if name in self.path)
         self.send_response(status)
         self.send_header("X-Error-Code", code)
@@ -41,10 +44,12 @@ def hub(monkeypatch, tmp_path):
             "snapshot_download",
             lambda name, **options: download(name, cache_dir=tmp_path, **local, **options),
         )
+        server.asked = []
+        monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", local["endpoint"])
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
         monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_TELEMETRY", True)
         Thread(target=server.serve_forever, args=(0.01,)).start()
-        yield
+        yield server
         server.shutdown()
 
 
@@ -65,6 +70,28 @@ def test_a_failed_download_gives_its_own_cause_and_remedy(name, message):
         fetch(name)
     assert "internet" not in str(raised.value)
     assert "\n" not in str(raised.value)
+
+
+def test_with_no_network_a_pinned_model_is_asked_for_once(hub):
+    with pytest.raises(polyseme.ModelError, match="connect to the internet once"):
+        fetch("owner/unplugged", "a" * 40)
+    assert len(hub.asked) == 1
+
+
+def test_a_base_that_cannot_be_run_is_refused_before_its_weights_come(
+    monkeypatch, tmp_path, command, topics
+):
+    def download(name, revision, allow_patterns):
+        assert not any("safetensors" in pattern for pattern in allow_patterns)
+        (tmp_path / "config.json").write_text('{"model_type": "gpt2"}')
+        (tmp_path / "tokenizer.json").write_text("{}")
+        return tmp_path
+
+    monkeypatch.setattr(huggingface_hub, "snapshot_download", download)
+    rows = (f"{word},a kind of {topic}\n" for topic, words in topics.items() for word in words)
+    (tmp_path / "words.csv").write_text("word,definition\n" + "".join(rows))
+    options = "--lm.base", "owner/other", "--dictionary", tmp_path / "words.csv"
+    assert "plain Llama" in command("train", *options, "--out", tmp_path / "out").err
 
 
 def test_offline_mode_is_named(monkeypatch):

@@ -1,5 +1,6 @@
 """A miniature SmolLM3 in our engine, against transformers."""
 
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -9,12 +10,13 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import SmolLM3Config, SmolLM3ForCausalLM
 
 from polyseme.engine.activations import input_sizes
-from polyseme.engine.adapter import Adapter
+from polyseme.engine.adapter import PROJECTIONS, Adapter
 from polyseme.engine.chat import SENTENCE_END, Chat
-from polyseme.engine.cuda import TorchLlama
+from polyseme.engine.cuda import TorchLlama, merge_into
 from polyseme.engine.loading import load_generator
 from polyseme.engine.local_chat import LocalChat
 
+NO_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 OPENING = "Define the term.", ("Term: pump", "A machine that moves water.")
 CHATS = [Chat(OPENING[0], (*OPENING[1], f"Term: {term}")) for term in ("valve", "a water tank")]
 
@@ -39,7 +41,6 @@ def plain():
     attention = model.model.layers[3].self_attn  # the one with no positions, which is to tell
     attention.q_proj.weight *= 4
     attention.o_proj.weight *= 8
-    attention.v_proj.weight *= 4
     return model
 
 
@@ -56,6 +57,26 @@ def generator(plain, tmp_path_factory):
         patch.setenv("POLYSEME_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setattr("polyseme.engine.convert._ROWS", 128)
         return load_generator(Adapter(str(folder), "", 8, sizes))
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NO_GPU)])
+def test_a_further_adapter_gives_what_merging_it_does(generator, plain, device):
+    random, matrices = np.random.default_rng(0), {}
+    for name, module in plain.named_modules():
+        if name.endswith(PROJECTIONS) and int(name.split(".")[2]) >= 2:
+            outputs, inputs = module.weight.shape
+            for part, shape in (("A", (3, inputs)), ("B", (outputs, 3))):
+                matrices[f"{name}.lora_{part}"] = random.normal(0, 0.15, shape).astype(np.float16)
+    adapter, merged = Adapter("", "", 8, matrices), deepcopy(plain)
+    merge_into(merged, adapter)
+
+    def following(network):
+        return replace(generator, network=network).score([("A machine that", " moves")])[1]
+
+    expected, exact = following(TorchLlama(merged)), TorchLlama(deepcopy(plain).to(device))
+    np.testing.assert_allclose(following(exact.adapted(adapter)), expected, atol=1e-3)
+    adapted = np.abs(following(generator.network.adapted(adapter)) - expected).mean()
+    assert 4 * adapted < np.abs(following(generator.network) - expected).mean()
 
 
 def test_the_architecture_agrees_with_transformers(generator, plain, monkeypatch):

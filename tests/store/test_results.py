@@ -32,7 +32,7 @@ def test_an_entry_survives_json():
 
 def test_a_word_is_defined_once(quick_folder):
     first, second = polyseme.load(quick_folder), polyseme.load(quick_folder)
-    assert first.pipeline.cached(first.pipeline.query("owl"), False) is None
+    assert first.cached(first.query("owl")) is None
     assert not loaded_definer(first)
     owl = first.define("owl")
     assert (second.define(" Owl"), loaded_definer(second)) == (owl, False)

@@ -1,7 +1,6 @@
 """The `polyseme` command: a thin layer over the library."""
 
 import _thread
-import gc
 import logging
 import os
 import re
@@ -54,17 +53,6 @@ class _Printable(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         return "\n".join(map(spell_controls, super().format(record).split("\n")))
-
-
-def run() -> int:
-    """`main`, for a process that does nothing else."""
-    # Importing numba makes a great many objects that live to the end. Looking through them for
-    # garbage, then and at exit, would be a sixth of one word's time.
-    gc.set_threshold(100_000)
-    try:
-        return main()
-    finally:
-        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -58,8 +58,7 @@ def serve(
     if model and glossary:
         raise InputError("a glossary has a model of its own; pass only one of --model, --glossary")
     choice = choice or DefinerChoice()
-    # With no model, the choice is for the documents to come. English words have the small one.
-    source = load_to_define(model, no_cache, choice if model else None, unfiltered)
+    source = load_to_define(model, no_cache, choice, unfiltered)
     review = server.store_for(model, store)
     with server.listen(host, port) as listener:
         usual = shown = Workbench(source, review, Study(study) if study else None)

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from polyseme.define import backend_for
 from polyseme.define.backend import Backend
-from polyseme.define.passages import LARGE, PassageBackend
+from polyseme.define.best import BestBackend
+from polyseme.define.large import LARGE
+from polyseme.define.passages import PassageBackend
 from polyseme.errors import InputError
 from polyseme.files.stored import DEFINER, ENGLISH
 
@@ -15,10 +17,11 @@ class DefinerChoice:
     fast: bool = False
     """Write with the small model, which is the default for words."""
     best: bool = False
-    """Write with the large model, which is the default for documents and needs them."""
+    """Write with the large model, which is the default for documents, and finds more senses
+    of a word. It is a 6.2 GB download."""
     llm: str | None = None
-    """Send the documents' passages to this OpenAI-compatible chat server, and write with its model.
-    Any key comes from POLYSEME_LLM_KEY."""
+    """Send the words and their evidence, such as passages, to this OpenAI-compatible chat server,
+    and write with its model. Any key comes from POLYSEME_LLM_KEY."""
     llm_model: str | None = None
     """The server's model, if it has several."""
 
@@ -30,21 +33,21 @@ class DefinerChoice:
 
     def backend(self, name: str, own: Path | None, has_corpus: bool) -> Backend:
         """For a model whose definer has this name, and was trained if it has its `own` folder."""
+        shipped = ENGLISH / DEFINER
         if self.fast:
-            return backend_for("lm", own if own and name == "lm" else ENGLISH / DEFINER)
+            return backend_for("lm", own if own and name == "lm" else shipped)
+        folder = own if own and name == "passages" else LARGE
         if not self.best and self.llm is None:
             if own:
                 return backend_for(name, own)
-            if not has_corpus:
-                return backend_for(name, ENGLISH / DEFINER)
-        if not has_corpus:
-            raise InputError(
-                f"{'--best' if self.best else '--llm'} reads passages, and this model has no "
-                "documents; make one with: polyseme build --corpus PATH"
-            )
-        folder = own if own and name == "passages" else LARGE
+            return PassageBackend("passages", LARGE) if has_corpus else backend_for(name, shipped)
+        words: Backend
         if self.llm is None:
-            return PassageBackend("passages", folder)
-        from polyseme.engine.chat_server import ChatServer
+            server, words = None, BestBackend("best", shipped)
+        else:
+            from polyseme.define.listing import ListingBackend
+            from polyseme.engine.chat_server import ChatServer
 
-        return PassageBackend("passages", folder, ChatServer(self.llm, self.llm_model))
+            server = ChatServer(self.llm, self.llm_model)
+            words = ListingBackend("llm", shipped, server)
+        return PassageBackend("passages", folder, server, words) if has_corpus else words

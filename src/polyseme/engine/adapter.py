@@ -32,7 +32,7 @@ class Adapter:
     def shape(self) -> tuple[int, int]:
         """The rank, and the number of layers."""
         firsts = [a for name, a in self.matrices.items() if name.endswith("q_proj.lora_A")]
-        return len(firsts[0]) if firsts else 0, len(firsts)
+        return len(firsts[0]), len(firsts)
 
     def merge(self, module: str, weight: Floats) -> Floats:
         """W + BA, for a module that is adapted."""

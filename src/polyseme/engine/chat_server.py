@@ -77,6 +77,15 @@ class ChatServer:
 
         return self._each(reply, chats)
 
+    def lines(self, chats: Sequence[Chat], max_tokens: int) -> list[list[str]]:
+        """The whole lines of each answer."""
+
+        def lines(chat: Chat) -> list[str]:
+            text, cut, _ = self._complete(chat, max_tokens)
+            return text.splitlines()[: -1 if cut else None]
+
+        return self._each(lines, chats)
+
     def agree(self, chats: Sequence[Chat]) -> list[float]:
         def agree(chat: Chat) -> float:
             text, _, log_probs = self._complete(chat, 3)

@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from tokenizers import Tokenizer
 
+from polyseme.engine.adapter import Adapter
 from polyseme.engine.kernels.layers import likeliest
 from polyseme.engine.tree import Network, Text, Tree
 from polyseme.entries import Floats
@@ -33,6 +34,10 @@ class Generator:
         """A generator, for one thread, whose calls read no prefix that an earlier one has read."""
         return replace(self, tree=self._tree())
 
+    def adapted(self, adapter: Adapter) -> Self:
+        """A generator that applies a further adapter, and shares this one's weights."""
+        return replace(self, network=self.network.adapted(adapter), tree=None)
+
     def _tree(self) -> Tree:
         return self.tree or Tree(self.network, self.vocabulary)
 
@@ -41,8 +46,18 @@ class Generator:
 
     def choose(self, prompts: Sequence[str], choices: Sequence[str]) -> Floats:
         """[prompt, choice]: the probability that each one-token choice comes next."""
+        return self._choose([(self.first, *self.ids(prompt)) for prompt in prompts], choices)
+
+    def choose_along(self, texts: Sequence[Sequence[str]], choices: Sequence[str]) -> list[Floats]:
+        """For each text, [piece - 1, choice]: as `choose`, after each piece but the first."""
+        starts = [
+            list(accumulate(map(self.ids, text), initial=(self.first,)))[2:] for text in texts
+        ]
+        found = self._choose(list(chain(*starts)), choices)
+        return np.split(found, list(accumulate(map(len, starts)))[:-1])
+
+    def _choose(self, texts: Sequence[Text], choices: Sequence[str]) -> Floats:
         wanted = [self.ids(choice)[0] for choice in choices]
-        texts = [(self.first, *self.ids(prompt)) for prompt in prompts]
         found = self._tree().after(texts, lambda _, log_probs: log_probs[wanted])
         chosen = np.array([found[text] for text in texts]).reshape(-1, len(choices))
         chances = np.exp(chosen - chosen.max(axis=1, keepdims=True))

@@ -15,13 +15,8 @@ if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
-_FILES = [
-    "config.json",
-    "tokenizer.json",
-    "model.safetensors",
-    "model-*.safetensors",
-    "*.index.json",
-]
+_SETTINGS = ["config.json", "tokenizer.json"]
+_FILES = [*_SETTINGS, "model.safetensors", "model-*.safetensors", "*.index.json"]
 
 
 @dataclass(frozen=True)
@@ -56,27 +51,30 @@ def local_stamp(name: str) -> list[tuple[str, int, int]]:
     return [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in wanted]
 
 
-def fetch(name: str, revision: str | None = None) -> Pretrained:
+def fetch(name: str, revision: str | None = None, weights: bool = True) -> Pretrained:
     """A model's files. `name` is a folder, or a repository that is downloaded once."""
     if folder := local_folder(name):
         found = Pretrained(str(folder.resolve()) if folder == Path(name) else name, "", folder)
     else:
-        folder = _download(name, revision or None)
+        folder = _download(name, revision or None, _FILES if weights else _SETTINGS)
         found = Pretrained(name, folder.name, folder)
-    for pattern in ("config.json", "tokenizer.json", "model*.safetensors"):
+    for pattern in _SETTINGS + ["model*.safetensors"] * weights:
         if not any(found.folder.glob(pattern)):
             raise ModelError(f"{name} has no {pattern}; give a whole model, or download it again")
     return found
 
 
-def _download(name: str, revision: str | None) -> Path:
-    from huggingface_hub import snapshot_download
+def _download(name: str, revision: str | None, files: list[str]) -> Path:
+    from huggingface_hub import HfApi, snapshot_download, try_to_load_from_cache
     from huggingface_hub.errors import HFValidationError
 
     retries = logging.getLogger("huggingface_hub.utils._http")
     retries.disabled = True  # a dozen lines about each attempt would bury the cause
     try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+        if revision and not try_to_load_from_cache(name, "config.json", revision=revision):
+            # With no network this fails at once, where listing the files is tried for 25 seconds.
+            HfApi().repo_info(name, revision=revision)
+        return Path(snapshot_download(name, revision=revision, allow_patterns=files))
     except HFValidationError:  # no repository can have this name, so it was meant as a path
         raise ModelError(f"there is no folder {name}; check the path") from None
     except Exception as error:  # the hub's client, its HTTP library and the disk share no base

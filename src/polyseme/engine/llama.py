@@ -1,11 +1,12 @@
 """A Llama on the processor, at int8."""
 
-from typing import NamedTuple
+from copy import copy
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.engine.adapter import Adapter
+from polyseme.engine.adapter import PROJECTIONS, Adapter
 from polyseme.engine.kernels import layers
 from polyseme.engine.kernels.compiling import kernel
 from polyseme.engine.kernels.grouped_attention import BLOCK, attend_grouped
@@ -32,8 +33,8 @@ class Llama:
 
     parallel = True
 
-    def __init__(self, weights: Weights, adapter: Adapter | None = None) -> None:
-        """An `adapter` is applied as it runs, so models with and without it share their weights."""
+    def __init__(self, weights: Weights) -> None:
+        self._weights = weights
         config, (count, heads, width, inner, words) = weights.config, weights.sizes()
         size = width // heads
         key_heads = config.get("num_key_value_heads") or heads
@@ -50,10 +51,15 @@ class Llama:
             weights.matrices("feed_out", count, width, inner),
             np.resize(np.array(config.get("no_rope_layers") or [1], bool), count),
         )
-        self._corrections = _corrections(weights, adapter)
+        self._corrections = (LowRank(*np.empty((2, 0, 0, 0), np.float32)),) * len(PROJECTIONS)
         self._sizes = layers.head_of(size), inner, config["rms_norm_eps"]
         base = (config.get("rope_parameters") or config).get("rope_theta", 10_000)
         self._rates = base ** -(np.arange(0, size, 2) / size)
+
+    def adapted(self, adapter: Adapter) -> Self:
+        other = copy(self)
+        other._corrections = _corrections(self._weights, adapter)
+        return other
 
     def allocate_kv_cache(self, slots: int, old: Halves | None, used: int) -> Halves:
         shape = len(self._layers.rotary), self._kv_parts, slots, self._kept // self._kv_parts
@@ -76,10 +82,8 @@ class Llama:
         return out
 
 
-def _corrections(weights: Weights, adapter: Adapter | None) -> tuple[LowRank, ...]:
+def _corrections(weights: Weights, adapter: Adapter) -> tuple[LowRank, ...]:
     """An adapter's matrices for each projection, with the smoothing that the weights were given."""
-    if adapter is None:
-        return (LowRank(*np.empty((2, 0, 0, 0), np.float32)),) * 7
     count, _, width, inner, _ = weights.sizes()
     top = range(count - adapter.shape[1], count)
     norms = weights.array("norm_scales", np.float32, 2 * count, width).reshape(count, 2, 1, width)

@@ -18,21 +18,16 @@ from polyseme.engine.weights import Weights
 from polyseme.errors import InputError, ModelError, require_extra
 
 
-def load_generator(
-    adapter: Adapter, footprint: Footprint | None = None, extra: Adapter | None = None
-) -> Generator:
-    """`adapter` is merged into the converted weights. An `extra` one is applied beside them."""
+def load_generator(adapter: Adapter, footprint: Footprint | None = None) -> Generator:
     device = os.environ.get("POLYSEME_DEVICE", "cpu")
     if device not in ("cpu", "cuda"):
         raise InputError(f"POLYSEME_DEVICE is {device!r}; set it to cpu or cuda")
     if footprint:
         footprint.check_memory(adapter.base)
-    return (_on_cuda if device == "cuda" else _on_processor)(adapter, footprint, extra)
+    return (_on_cuda if device == "cuda" else _on_processor)(adapter, footprint)
 
 
-def _on_processor(
-    adapter: Adapter, footprint: Footprint | None, extra: Adapter | None
-) -> Generator:
+def _on_processor(adapter: Adapter, footprint: Footprint | None) -> Generator:
     folder = converted(
         adapter.base,
         adapter.revision,
@@ -41,10 +36,10 @@ def _on_processor(
         footprint,
     )
     weights = Weights(folder)
-    return _generator(Llama(weights, extra), weights.tokenizer(), weights.config)
+    return _generator(Llama(weights), weights.tokenizer(), weights.config)
 
 
-def _on_cuda(adapter: Adapter, footprint: Footprint | None, extra: Adapter | None) -> Generator:
+def _on_cuda(adapter: Adapter, footprint: Footprint | None) -> Generator:
     require_extra("train", "defining on CUDA")
     from polyseme.engine.cuda import TorchLlama, merged_model
     from polyseme.engine.hardware import fastest_device
@@ -56,8 +51,6 @@ def _on_cuda(adapter: Adapter, footprint: Footprint | None, extra: Adapter | Non
         replace(footprint, converted=0).check_disk(adapter.base, adapter.revision)
     base = fetch(adapter.base, adapter.revision)
     check_llama(base)
-    if extra:
-        adapter = replace(adapter, matrices=adapter.matrices | extra.matrices)
     network = TorchLlama(merged_model(base, adapter, dtype).to(device))
     return _generator(network, base.tokenizer, base.config)
 

@@ -6,6 +6,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from polyseme.engine.adapter import Adapter
 from polyseme.engine.kernels.layers import log_softmax
 from polyseme.engine.kernels.threads import cores, shares, spread
 from polyseme.entries import Floats, Ints
@@ -20,6 +21,9 @@ class Network(Protocol):
     """Whether several threads may read at once."""
     chunk: int
     """How many tokens to read at a time."""
+
+    def adapted(self, adapter: Adapter) -> Network:
+        """The same weights, with an adapter that is applied as they run."""
 
     def allocate_kv_cache(self, slots: int, old: Any, used: int) -> Any:
         """Room for so many slots, with the first `used` of any `old` room."""

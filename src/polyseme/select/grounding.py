@@ -23,7 +23,7 @@ MIN_AGREEMENT = 0.55
 """A term is well known if its drafts with and without passages have this cosine."""
 MIN_VERDICT = -0.75
 """The log-odds that the passages say what a draft says, under which it is never kept."""
-MIN_CONFIDENCE, MIN_KNOWN_CONFIDENCE = 0.4, 0.25
+MIN_CONFIDENCE, MIN_KNOWN_CONFIDENCE = 0.5, 0.25
 """The second is for a well-known term, whose doubtful drafts are vague more often than wrong."""
 MIN_LATER_COVERAGE, MIN_LATER_VERDICT = 0.65, 1.0
 """A further sense must plainly rest on passages of its own."""

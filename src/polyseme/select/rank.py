@@ -14,6 +14,8 @@ from polyseme.select import signals
 from polyseme.senses.queries import Query
 
 WEIGHTS = Path(__file__).with_name("ranker.json")
+POOLED_WEIGHTS = Path(__file__).with_name("pooled-ranker.json")
+"""For the drafts of both language models, once the large one has judged them."""
 
 Mode = Literal["word", "hidden", "usage"]
 
@@ -49,7 +51,9 @@ class Ranker:
         return cls(**{**data, **models})
 
     def select(self, candidates: Sequence[Candidate], keep_all: bool = False) -> list[Definition]:
-        """The best candidate of each sense. Common senses come first, and doubtful ones last."""
+        """The best candidate of each sense. The surest leads, common senses follow, and doubtful
+        ones come last.
+        """
         if not candidates:
             return []
         confidence = self.quality(signals.of_each(candidates))
@@ -62,7 +66,7 @@ class Ranker:
             twin = max(chosen, key=same[place].__getitem__)
             if place not in groups and same[place, twin] > 0.5:
                 groups[twin].append(candidates[place])
-        order = sorted(sure, key=lambda best: -confidence[best] * _commonness(groups[best]))
+        order = sure[:1] + sorted(sure[1:], key=lambda b: -confidence[b] * _commonness(groups[b]))
         order += sorted(chosen[len(sure) :] if keep_all else (), key=lambda b: -confidence[b])
         return [Definition.of(groups[best], round(float(confidence[best]), 3)) for best in order]
 
@@ -83,5 +87,5 @@ def _commonness(group: Sequence[Candidate]) -> float:
 
 
 @cache
-def load_ranker(mode: Mode) -> Ranker:
-    return Ranker.from_json(json.loads(WEIGHTS.read_bytes())[mode])
+def load_ranker(mode: Mode, weights: Path = WEIGHTS) -> Ranker:
+    return Ranker.from_json(json.loads(weights.read_bytes())[mode])

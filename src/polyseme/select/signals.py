@@ -1,5 +1,6 @@
 """What selection knows of a word's candidates: of each one, and of each pair."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,6 +9,12 @@ from polyseme.engine.linalg import unit
 from polyseme.entries import Candidate, Floats
 
 type Signals = dict[str, Floats]
+
+
+def logit(chance: float, margin: float) -> float:
+    """The log-odds of a probability, which is first kept this far from 0 and 1."""
+    bounded = min(max(chance, margin), 1 - margin)
+    return math.log(bounded / (1 - bounded))
 
 
 def of_each(candidates: Sequence[Candidate]) -> Signals:
@@ -34,7 +41,7 @@ def of_pairs(candidates: Sequence[Candidate]) -> Signals:
     # or be linked through them: a short random walk from either then ends in the same places.
     steps = np.clip(cosines - 0.2, 0, None) ** 2 + 0.1 * (near == 1)
     ends = np.linalg.matrix_power(steps / steps.sum(axis=1, keepdims=True), 3)
-    return {
+    found = {
         "cosine": cosines,
         "like_the_same": _row_cosines(np.clip(cosines - 0.25, 0, None) ** 2),
         "linked": _row_cosines(np.sqrt(ends)),
@@ -44,6 +51,22 @@ def of_pairs(candidates: Sequence[Candidate]) -> Signals:
         "shared_neighbors": near,
         "same_pos": _equal([candidate.pos for candidate in candidates]).astype(np.float32),
     }
+    if "judged_again" in candidates[0].signals:
+        again = np.array([candidate.signals["judged_again"] for candidate in candidates])
+        found |= _repeats(again, found["linked"] + found["same_synonyms"] + cosines)
+    return found
+
+
+def _repeats(again: Floats, likeness: Floats) -> Signals:
+    """From the chance that each candidate repeats an earlier one, the likest most probably."""
+    origins = np.eye(len(again), dtype=np.float32)  # [candidate, the first of its sense]
+    for place in range(1, len(again)):
+        odds = np.exp(4 * likeness[place, :place])
+        inherited = odds @ origins[:place] / odds.sum()
+        origins[place] = (1 - again[place]) * origins[place] + again[place] * inherited
+    places = np.arange(len(again))
+    later = np.array([logit(chance, 0.02) for chance in again])[np.maximum.outer(places, places)]
+    return {"same_origin": _row_cosines(np.sqrt(origins)), "later_again": later.astype(np.float32)}
 
 
 def _row_cosines(rows: Floats) -> Floats:

@@ -15,6 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import ClientDisconnect
 
 from polyseme.atoms.screen import Rating
+from polyseme.define.choice import DefinerChoice
 from polyseme.entries import Entry
 from polyseme.errors import InputError
 from polyseme.model import Model, full_digest
@@ -35,8 +36,8 @@ class Workbench:
     def __init__(self, model: Model, store: Path, study: Study | None = None) -> None:
         self.model, self.study = model, study
         self.kind = model.pipeline.backend.kind
-        self.has_language_model = self.kind in ("lm", "passages")
-        """Whether the definer reads a context, and gives each draft a calibrated confidence."""
+        self.has_language_model = self.kind in ("lm", "best", "listing", "passages")
+        """Whether the definer reads a context, and gives each draft a confidence."""
         self.terms = model.terms(MAX_WORDS) if model.corpus else []
         self.store = Store(store, full_digest(model), self.headword)
         self.store.words()  # a file that is no review is refused now, not at the first decision
@@ -52,8 +53,15 @@ class Workbench:
         files = [str(path.resolve()) for path in (store, *sheets)]
         self.identity = hashlib.sha256(ascii(files).encode()).hexdigest()[:16]
         """Tells this server from one that takes its port for another review or study."""
+        self.offers_best = self.kind == "lm" and not model.corpus
+        """Whether a word's page has a switch for the large model."""
+        other = model.choosing(DefinerChoice(best=True)) if self.offers_best else model
+        self.pipelines = {False: model.pipeline, True: other.pipeline}
+        """By whether that switch is on."""
         self._entries = {
-            all: partial(model.pipeline.entries, keep_all=all) for all in (False, True)
+            (best, all): partial(pipeline.entries, keep_all=all)
+            for best, pipeline in self.pipelines.items()
+            for all in (False, True)
         }
         self.drafter = Drafter(model, self.store, self.query)
         self.batcher = Batcher(self.drafter.step)
@@ -72,14 +80,16 @@ class Workbench:
         return self._query(word, context=context if context and context.strip() else None)
 
     async def define(
-        self, request: Request, word: str, context: str | None, keep_all: bool
+        self, request: Request, word: str, context: str | None, keep_all: bool, best: bool
     ) -> Entry:
         """A word's entry: at once if it is cached, and else when its batch is done."""
+        if best and not self.offers_best and self.kind != "best":
+            raise InputError("only the small model for words can switch; pass --best to serve")
         with self.batcher.arriving():
             query = await run_in_threadpool(self.query, word, context)
-            if entry := await run_in_threadpool(self.model.pipeline.cached, query, keep_all):
+            if entry := await run_in_threadpool(self.pipelines[best].cached, query, keep_all):
                 return entry
-            future = self.batcher.submit(self._entries[keep_all], query)
+            future = self.batcher.submit(self._entries[best, keep_all], query)
         return await _await_unless_disconnected(request, future)
 
     async def gates(self, request: Request, word: str) -> list[Any]:

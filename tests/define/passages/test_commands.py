@@ -81,7 +81,6 @@ def test_each_model_has_its_default_and_the_flags_override_it(manual, quick_fold
     [
         (["--fast", "--best"], "only one of"),
         (["--llm-model", "x"], "pass --llm URL too"),
-        (["--llm", "http://localhost"], "has no documents"),
     ],
 )
 def test_flags_that_cannot_be_followed_are_refused(command, flags, message):

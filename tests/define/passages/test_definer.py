@@ -67,8 +67,9 @@ def test_a_circular_draft_has_low_confidence(define):
     assert found.confidence < 0.2
 
 
-def test_padding_goes(define):
-    padded = f"{SUMP[:-1]}, often used in many industrial settings."
+@pytest.mark.parametrize("opening", ["often used", "particularly useful"])
+def test_padding_goes(define, opening):
+    padded = f"{SUMP[:-1]}, {opening} in many industrial settings."
     assert define("sump", padded, SUMP).definitions[0].text == SUMP
 
 

@@ -45,8 +45,8 @@ Call `pump_reset` after a fault in the storage tank.
 """
 
 
-def probe_lm():
-    pipeline = polyseme.load(cache=False).pipeline
+def probe_words(**choice):
+    pipeline = polyseme.load(cache=False, **choice).pipeline
     usages = (Usage("A pump moves water."), Usage("Never run a pump while it is dry."))
     queries = [
         pipeline.query("mole"),
@@ -58,6 +58,9 @@ def probe_lm():
     with (
         patch("polyseme.engine.loading.load_generator", lambda *_: STAND_INS["generator"]()),
         patch("polyseme.engine.encoder.load_encoder", STAND_INS["Encoder"]),
+        patch("polyseme.define.best.load_large", STAND_INS["generator"]),
+        patch("polyseme.engine.chat_server.ChatServer.lines", STAND_INS["ChatModel"]().lines),
+        patch("polyseme.engine.chat_server.ChatServer.agree", STAND_INS["ChatModel"]().agree),
     ):
         return {"conversion": cache.RECIPE, "words": defined(pipeline, queries)}
 
@@ -102,7 +105,9 @@ def probe_passages():
 
 
 PROBES = {
-    "lm": probe_lm,
+    "lm": probe_words,
+    "best": lambda: probe_words(best=True),
+    "listing": lambda: probe_words(llm="http://127.0.0.1", llm_model="none"),
     "lstm": lambda: probe_stored("gs", "w2def"),
     "nearest": lambda: probe_stored("ne"),
     "passages": probe_passages,

@@ -43,6 +43,9 @@ class Network:
 
     parallel, chunk = False, 96
 
+    def adapted(self, adapter):
+        return self
+
     def allocate_kv_cache(self, slots, old, used):
         return {} if old is None else old
 
@@ -84,6 +87,13 @@ class ChatModel:
     def reply(self, chats, max_tokens):
         texts = (f"x (noun): {chat.turns[-1].splitlines()[-2][2:max_tokens]}" for chat in chats)
         return [Reply(t, -self._number(chat) / 3) for t, chat in zip(texts, chats, strict=True)]
+
+    def lines(self, chats, max_tokens):
+        """A sense for each of the first leads, in its words."""
+        return [
+            [line.replace(".", " noun:", 1) for line in chat.turns[-1].splitlines()[1:4]]
+            for chat in chats
+        ]
 
     def agree(self, chats):
         return [1 - self._number(chat) / 10 for chat in chats]

@@ -22,6 +22,7 @@ from polyseme.senses.queries import Query
 from polyseme.senses.usages import credited
 
 if TYPE_CHECKING:
+    from polyseme.define.lm.definer import LanguageModelDefiner
     from polyseme.define.settings import TrainSettings
 
 VALIDATION_EXAMPLES = 200
@@ -34,12 +35,22 @@ def unseen_words(folder: Path) -> set[str]:
         return set(path.read_text("utf-8").splitlines()) if path.exists() else set()
 
 
+def for_usages(space: Space, query: Query, chosen: list[Definition]) -> list[Definition]:
+    """Definitions in the order, and with the atoms, that a query's sentences call for."""
+    if query.usages:  # whose confidence is that this is the sense which the sentences use
+        chosen = sorted(chosen, key=lambda definition: -definition.confidence)
+    if query.word and query.one_sense:
+        return [credited(space, query.word, each, query.filter(space)) for each in chosen]
+    return chosen
+
+
 class LanguageModelBackend(Backend):
     """It reads its evidence as words, and so serves any vectors."""
 
     kind = "lm"
     libraries = ("numpy", "simplemma", "PyStemmer", "numba", "tokenizers")
     needs_vector = False
+    ranker_weights = rank.WEIGHTS
 
     @property
     def batch_size(self) -> int:
@@ -60,6 +71,9 @@ class LanguageModelBackend(Backend):
             )
 
     def load(self, space: Space) -> Definer:
+        return self.load_small(space)
+
+    def load_small(self, space: Space) -> LanguageModelDefiner:
         from polyseme.define.lm.definer import LanguageModelDefiner
         from polyseme.engine.adapter import Adapter
         from polyseme.engine.encoder import load_encoder
@@ -73,12 +87,8 @@ class LanguageModelBackend(Backend):
         self, space: Space, query: Query, candidates: Sequence[Candidate], keep_all: bool
     ) -> list[Definition]:
         with without_blas_threads():
-            chosen = rank.load_ranker(rank.mode_of(query)).select(candidates, keep_all)
-        if query.usages:  # whose confidence is that this is the sense which the sentences use
-            chosen.sort(key=lambda definition: -definition.confidence)
-        if query.word and query.one_sense:
-            return [credited(space, query.word, each, query.filter(space)) for each in chosen]
-        return chosen
+            ranker = rank.load_ranker(rank.mode_of(query), self.ranker_weights)
+            return for_usages(space, query, ranker.select(candidates, keep_all))
 
     def check_trainable(self) -> None:
         require_extra("train", f"training the {self.name} definer")
@@ -92,8 +102,9 @@ class LanguageModelBackend(Backend):
         start, seed = None, settings.seed
         if not settings.lm.fresh and settings.lm.base == AdapterSettings().base:
             start = Adapter.load(ENGLISH / DEFINER)
-        base = fetch(settings.lm.base, start.revision if start else None)
-        check_base(base)
+        named = fetch(settings.lm.base, start.revision if start else None, weights=False)
+        check_base(named)
+        base = fetch(settings.lm.base, named.revision)
         examples = make_examples(space, splits.train, settings.lm.examples, seed, bool(start))
         if not examples:
             raise InputError(

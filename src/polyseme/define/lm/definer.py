@@ -49,8 +49,11 @@ class LanguageModelDefiner:
     def propose(self, queries: Sequence[Query]) -> list[list[Candidate]]:
         # With words of its own, one thread's Python runs while the others multiply.
         parts = shares(queries, cores() if self.generator.parallel else 1)
-        found = spread(lambda part: self.follow(part, list(map(self.leads, part))), parts)
-        return list(chain(*found))
+
+        def propose(part: Sequence[Query]) -> list[list[Candidate]]:
+            return self.follow(part, [self.strong(query, self.leads(query)) for query in part])
+
+        return list(chain(*spread(propose, parts)))
 
     def leads(self, query: Query) -> list[Lead]:
         allowed = query.filter(self.space)
@@ -60,21 +63,28 @@ class LanguageModelDefiner:
             )
         if query.hide_word:
             return nameless_leads(self.space, query.word, query.vector, allowed)
-        found = find_leads(self.space, query.word, query.vector, allowed)
-        return found[:ALWAYS_KEEP] + [
+        return find_leads(self.space, query.word, query.vector, allowed)
+
+    def strong(self, query: Query, leads: list[Lead]) -> list[Lead]:
+        """The leads that the small model can make something of."""
+        if query.usages or query.hide_word:
+            return leads
+        return leads[:ALWAYS_KEEP] + [
             lead
-            for lead in found[ALWAYS_KEEP:]
+            for lead in leads[ALWAYS_KEEP:]
             if lead.sense.weight >= MIN_LEAD_WEIGHT
             and lead.direction @ query.vector >= MIN_LEAD_COSINE
         ]
 
     def follow(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Candidate]]:
         """The measured candidates that each query's leads give."""
-        drafts = replace(self, generator=self.generator.remembering())._draft(queries, leads)
-        return [
-            measure(self.generator, self.encoder, self.space, *pair)
-            for pair in zip(queries, drafts, strict=True)
-        ]
+        return list(map(self.measure, queries, self.draft(queries, leads), strict=True))
+
+    def measure(self, query: Query, drafts: Sequence[Draft]) -> list[Candidate]:
+        return measure(self.generator, self.encoder, self.space, query, drafts)
+
+    def draft(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Draft]]:
+        return replace(self, generator=self.generator.remembering())._draft(queries, leads)
 
     def _draft(self, queries: Sequence[Query], leads: list[list[Lead]]) -> list[list[Draft]]:
         plans = self._plan(queries, leads)

@@ -1,7 +1,7 @@
 """The signals by which selection tells a good candidate from a bad one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, SupportsFloat
 
@@ -9,8 +9,9 @@ import numpy as np
 
 from polyseme.atoms.space import Space
 from polyseme.define.lm import prompts
+from polyseme.define.lm.particulars import MIN_NAME_COSINE, invented, without_particulars
 from polyseme.engine.linalg import unit
-from polyseme.entries import Candidate
+from polyseme.entries import Candidate, Floats
 from polyseme.senses.leads import Lead, closest
 from polyseme.senses.neighbors import largest
 from polyseme.senses.queries import Query
@@ -49,28 +50,16 @@ def measure(
     """The drafts for one query, as candidates."""
     if not drafts:
         return []
+    if not query.usages:  # which may well state particulars
+        drafts = [
+            replace(draft, text=without_particulars(draft.text, _borne_out(space, query, draft)))
+            for draft in drafts
+        ]
     candidates = [_candidate(space, query, draft) for draft in drafts]
     words = [_tested_word(space, query, draft.attempt.lead) for draft in drafts]
     meanings, named = np.split(encoder.embed([*(d.text for d in drafts), *words]), 2)
-    scores, answers = generator.score(
-        [
-            (
-                prompts.verification_prompt(draft.attempt.pos, draft.text),
-                prompts.answer(word),
-                prompts.YES,
-            )
-            for draft, word in zip(drafts, words, strict=True)
-        ]
-    )
-    guess, yes = scores.T
-    # The likeliest answer overall is usually the headword, which tells no two drafts apart.
-    guesses = answers[:, largest(np.exp(answers).sum(axis=0), GUESSES + 1)[1:]]
-    found = {
-        "guess": guess,  # log p(word | definition)
-        "best_guess": answers.max(axis=1),
-        "verdict": yes - np.log1p(-np.minimum(np.exp(yes), 0.999)),  # the log-odds of yes
-        "word_cosine": np.einsum("cd,cd->c", meanings, named),
-    }
+    found, guesses = verify(generator, [(d.attempt.pos, d.text) for d in drafts], words)
+    found["word_cosine"] = np.einsum("cd,cd->c", meanings, named)
     if query.usages:
         cosines = meanings @ encoder.embed([usage.text for usage in query.usages]).T
         found |= {"usage_cosine": cosines.mean(axis=1), "best_usage_cosine": cosines.max(axis=1)}
@@ -83,6 +72,31 @@ def measure(
         )
         for i, candidate in enumerate(candidates)
     ]
+
+
+def verify(
+    generator: Generator, texts: Sequence[tuple[str | None, str]], words: Sequence[str]
+) -> tuple[dict[str, Floats], Floats]:
+    """For each part of speech and text: whether it defines its word, and what else it may."""
+    scores, answers = generator.score(
+        [
+            (prompts.verification_prompt(*text), prompts.answer(word), prompts.YES)
+            for text, word in zip(texts, words, strict=True)
+        ]
+    )
+    guess, yes = scores.T
+    found = {
+        "guess": guess,  # log p(word | definition)
+        "best_guess": answers.max(axis=1),
+        "verdict": yes - np.log1p(-np.minimum(np.exp(yes), 0.999)),  # the log-odds of yes
+    }
+    # The likeliest answer overall is usually the headword, which tells no two drafts apart.
+    return found, answers[:, largest(np.exp(answers).sum(axis=0), GUESSES + 1)[1:]]
+
+
+def _borne_out(space: Space, query: Query, draft: Draft) -> Callable[[str], bool]:
+    evidence = np.stack([query.vector, draft.attempt.lead.direction], axis=1)
+    return lambda name: bool((space.lookup([name.lower()]) @ evidence >= MIN_NAME_COSINE).any())
 
 
 def _tested_word(space: Space, query: Query, lead: Lead) -> str:
@@ -99,6 +113,7 @@ def _candidate(space: Space, query: Query, draft: Draft) -> Candidate:
         "likelihood": draft.likelihood,
         "length": math.log(len(draft.text.split())),
         "repetition": 1 - len(set(words)) / len(words),
+        "invented": invented(draft.text, _borne_out(space, query, draft)),
         "pos_chance": math.log(attempt.chance),
         "doubt": attempt.doubt,
         "weight": lead.sense.weight,

@@ -19,6 +19,7 @@ from polyseme.define.lm.examples import Example, Unread
 from polyseme.define.settings import TrainSettings
 from polyseme.engine.activations import input_sizes
 from polyseme.engine.adapter import INPUT_SIZES, PROJECTIONS, Adapter
+from polyseme.engine.cuda import merge_into
 from polyseme.engine.frozen import freeze_at_int8
 from polyseme.engine.hardware import fastest_device
 from polyseme.engine.hub import Pretrained
@@ -43,10 +44,11 @@ def train_adapter(
     validation: Sequence[Example],
     settings: TrainSettings,
     work: Path,
+    on_top: bool = False,
 ) -> Adapter:
-    """Train a fresh adapter, or go on from `start`, which may have only its input sizes."""
+    """Train a fresh adapter, or go on from `start`, or train a further one `on_top` of it."""
     torch.manual_seed(settings.seed)
-    model = _adapted(base, start, settings)
+    model = _adapted(base, start, settings, on_top)
     weights = {name: p for name, p in model.named_parameters() if p.requires_grad}
     optimizer = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0, fused=True)
     batches = _batches(base, examples, settings)
@@ -87,14 +89,14 @@ def train_adapter(
     }
     lengths = [np.count_nonzero(weights) for batch in batches for _, _, weights in batch]
     longest = max(SHORTEST_LIMIT, int(np.quantile(lengths, 0.97)))
-    return Adapter(base.name, base.revision, longest, matrices | sizes)
+    return Adapter(base.name, base.revision, longest, matrices if on_top else matrices | sizes)
 
 
 def _mean(losses: Sequence[float]) -> float:
     return sum(losses) / len(losses)
 
 
-def _adapted(base: Pretrained, start: Adapter | None, settings: TrainSettings) -> Any:
+def _adapted(base: Pretrained, start: Adapter | None, settings: TrainSettings, on_top: bool) -> Any:
     device, fastest = fastest_device()
     dtype = "auto" if device.type == "cpu" else fastest  # they will be rounded to int8
     # The fused attention kernel is the slower one on sequences this short.
@@ -102,7 +104,9 @@ def _adapted(base: Pretrained, start: Adapter | None, settings: TrainSettings) -
         base.folder, dtype=dtype, attn_implementation="eager"
     ).to(device)
     depth = model.config.num_hidden_layers
-    trained = start if start and start.shape[1] else None
+    if start and on_top:
+        merge_into(model, start)
+    trained = None if on_top else start
     rank, layers = trained.shape if trained else (settings.lm.rank, settings.lm.layers)
     config = LoraConfig(
         r=rank,

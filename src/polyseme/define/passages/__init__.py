@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 
 from polyseme.atoms.space import Space
 from polyseme.define.backend import Backend, Definer
+from polyseme.define.large import BASE, LARGE, load_large
 from polyseme.define.lm import LanguageModelBackend
 from polyseme.define.passages.style import read_style, typical, write_style
 from polyseme.dictionary.splits import Splits
-from polyseme.engine.footprint import Footprint
 from polyseme.entries import Candidate, Definition, Gloss, Usage
 from polyseme.errors import InputError
 from polyseme.files.stored import DEFINER, ENGLISH
@@ -25,19 +25,15 @@ if TYPE_CHECKING:
     from polyseme.engine.chat import ChatModel
     from polyseme.engine.chat_server import ChatServer
 
-LARGE = Path(__file__).with_name("large")
-"""The large model's name, and what its conversion needs. As a definer's folder, it has no style."""
-BASE = "HuggingFaceTB/SmolLM3-3B"
-FOOTPRINT = Footprint(6.2, 3.7, 5, "pass --fast for the small model, or --llm URL for a server")
 PASSAGES, SHOWN = 16, 3
 _SMALL = LanguageModelBackend("lm", ENGLISH / DEFINER)
 
 
 @dataclass(frozen=True)
 class PassageBackend(Backend):
-    """A context, a hidden word and a bare vector have no passages, and go to the small model."""
-
     server: ChatServer | None = None
+    words: Backend = _SMALL
+    """For a context, a hidden word and a bare vector, which have no passages."""
 
     kind = "passages"
     libraries = _SMALL.libraries
@@ -52,11 +48,11 @@ class PassageBackend(Backend):
         return () if self.folder == LARGE else read_style(self.folder)
 
     def networks(self) -> list[str]:
-        return [*_SMALL.networks(), *([] if self.server else [BASE])]
+        return [*self.words.networks(), *([] if self.server else [BASE])]
 
     def sources(self) -> list[Path | str]:
         writer = [self.server.url, self.server.model] if self.server else [LARGE]
-        return [self.folder, _SMALL.folder, *writer]
+        return [self.folder, *self.words.sources(), *writer]
 
     def with_evidence(self, query: Query, corpus: Corpus | None) -> Query:
         if not corpus or not query.term or query.hide_word or query.one_sense:
@@ -80,17 +76,15 @@ class PassageBackend(Backend):
     def chat_model(self) -> ChatModel:
         if self.server:
             return self.server
-        from polyseme.engine.adapter import Adapter
-        from polyseme.engine.loading import load_generator
         from polyseme.engine.local_chat import LocalChat
 
-        return LocalChat(load_generator(Adapter.load(LARGE), FOOTPRINT))
+        return LocalChat(load_large())
 
     def select(
         self, space: Space, query: Query, candidates: Sequence[Candidate], keep_all: bool
     ) -> list[Definition]:
         if query.reading is None:
-            return _SMALL.select(space, query, candidates, keep_all)
+            return self.words.select(space, query, candidates, keep_all)
         return grounding.select(candidates, keep_all)
 
     def why_empty(self, query: Query) -> tuple[str | None, tuple[Usage, ...]]:
@@ -128,12 +122,12 @@ class _Router:
         return PassageDefiner(self._backend.chat_model(), load_encoder(), self._space)
 
     @cached_property
-    def small(self) -> Definer:
-        return _SMALL.load(self._space)
+    def words(self) -> Definer:
+        return self._backend.words.load(self._space)
 
     def propose(self, queries: Sequence[Query]) -> list[list[Candidate]]:
         read = [query for query in queries if query.reading]
         rest = [query for query in queries if not query.reading]
         large = iter(self.large.propose(read) if read else ())
-        small = iter(self.small.propose(rest) if rest else ())
-        return [next(large if query.reading else small) for query in queries]
+        words = iter(self.words.propose(rest) if rest else ())
+        return [next(large if query.reading else words) for query in queries]

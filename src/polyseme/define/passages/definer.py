@@ -1,6 +1,5 @@
 """Drafting from passages: write for each sense, then measure how far the passages bear it out."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -14,6 +13,7 @@ from polyseme.define.passages.support import Support
 from polyseme.engine.chat import Chat, ChatModel, Reply
 from polyseme.entries import Candidate
 from polyseme.select.grounding import MIN_COVERAGE
+from polyseme.select.signals import logit
 from polyseme.senses.induction import Cluster, induce_senses
 from polyseme.senses.queries import Query, Reading
 
@@ -98,8 +98,11 @@ class PassageDefiner:
         meanings = self.encoder.embed([candidate.text for _, _, candidate in drafts])
         measured = zip(drafts, self.chat.agree(checks), meanings, strict=True)
         return [
-            (attempt, replace(c, signals={**c.signals, "verdict": _logit(yes)}, meaning=meaning))
-            for (attempt, _, c), yes, meaning in measured
+            (
+                attempt,
+                replace(c, signals={**c.signals, "verdict": logit(yes, 0.02)}, meaning=vector),
+            )
+            for (attempt, _, c), yes, vector in measured
         ]
 
 
@@ -159,8 +162,3 @@ def _quotation(attempt: _Attempt, draft: str) -> tuple[str, Excerpt, bool] | Non
             if formal or ((reworded or strays) and len(support.stems(text)) >= 3):
                 found.append((text, excerpt, formal))
     return max(found, key=lambda quote: quote[2], default=None)
-
-
-def _logit(probability: float) -> float:
-    bounded = min(max(probability, 0.02), 0.98)
-    return math.log(bounded / (1 - bounded))

@@ -10,7 +10,7 @@ from polyseme.corpus.matching import Forms
 _LEAST_WORDS, _MOST_WORDS = 3, 90
 _LEAST_KEPT = 7  # words
 _PADDING = re.compile(
-    r"""(?x),?\ (?:and\ |which\ |that\ )?(?:is\ |are\ )?
+    r"""(?x),?\ (?:and\ |which\ |that\ )?(?:is\ |are\ )?(?:(?:particularly|especially|also|very)\ )?
         (?:(?:often|typically|commonly|usually|frequently|widely)\ (?:used|employed|seen|found)
           |useful\ (?:for|in|when)|(?:essential|crucial)\ (?:for|to|in))\b.*
       |,\ (?:thereby\ |thus\ )?(?:allowing|enabling|ensuring|providing|making|helping|facilitating

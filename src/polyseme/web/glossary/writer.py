@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from polyseme.define.choice import DefinerChoice
-from polyseme.define.passages import BASE, FOOTPRINT
+from polyseme.define.large import BASE, FOOTPRINT
 from polyseme.errors import ModelError
 
 

@@ -9,6 +9,7 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
+from polyseme.define.large import FOOTPRINT
 from polyseme.entries import Entry
 from polyseme.export import write_entries
 from polyseme.review.errors import SaveError
@@ -25,14 +26,20 @@ Context = Annotated[
     Query(description=f"A sentence of up to {MAX_CONTEXT:,} characters that uses the word."),
 ]
 All = Annotated[bool, Query(description="Also give the doubtful definitions.")]
+Best = Annotated[bool, Query(description="Write with the large model too, as `--best` does.")]
 
 
 @api.get("/define/{word:path}", response_model=Entry)
 async def define(
-    request: Request, bench: Bench, word: str, context: Context = None, all: All = False
+    request: Request,
+    bench: Bench,
+    word: str,
+    context: Context = None,
+    all: All = False,
+    best: Best = False,
 ) -> Response:
     """A word's definitions: the line that `define --format jsonl` writes."""
-    entry, line = await bench.define(request, word, context, all), io.BytesIO()
+    entry, line = await bench.define(request, word, context, all, best), io.BytesIO()
     write_entries([entry], line, "jsonl", field=bench.model.field, language=bench.model.language)
     return Response(line.getvalue(), media_type="application/json")
 
@@ -70,13 +77,14 @@ async def word_page(
     q: str = "",
     context: str = "",
     all: bool = False,
+    best: bool = False,
     wait: bool = False,
 ) -> Response:
     """The senses at once. The page then asks for itself with `wait`, to get the definitions."""
     if not (word := word or q):
         return RedirectResponse("/", 303)
     context = context.strip()
-    entry = await bench.define(request, word, context, all) if wait else None
+    entry = await bench.define(request, word, context, all, best) if wait else None
     traces = await bench.gates(request, word) if wait and bench.kind == "lstm" else []
 
     def render() -> Response:
@@ -85,7 +93,7 @@ async def word_page(
             reviewed = bench.store.find(view.word)
         known = entry
         if known is None and bench.kind != "lstm":  # whose gates are never cached
-            known = bench.model.pipeline.cached(bench.query(word, context), all)
+            known = bench.pipelines[best].cached(bench.query(word, context), all)
         return page(
             request,
             "word",
@@ -96,6 +104,8 @@ async def word_page(
             reviewed=reviewed,
             context=context,
             all=all,
+            best=best,
+            download=FOOTPRINT.download,
             max_context=MAX_CONTEXT,
         )
 

@@ -22,7 +22,7 @@ $("#review").onclick = () =>
   queue(async () => {
     const { word, draft } = $("#review").dataset;
     await save("/api/review/words", new Blob([word]));
-    // The review drafts a word with no sentence, so a sentence's draft has to be brought along.
+    // The review drafts a word with no sentence and no switch, so other drafts are brought along.
     if (draft) await save("/api/review/words", await (await ask(draft)).blob());
     location.assign(`/review/next?${new URLSearchParams({ word })}`);
   });
