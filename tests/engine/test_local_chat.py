@@ -13,6 +13,7 @@ from polyseme.engine.activations import input_sizes
 from polyseme.engine.adapter import PROJECTIONS, Adapter
 from polyseme.engine.chat import SENTENCE_END, Chat
 from polyseme.engine.cuda import TorchLlama, merge_into
+from polyseme.engine.generator import Generator
 from polyseme.engine.loading import load_generator
 from polyseme.engine.local_chat import LocalChat
 
@@ -114,6 +115,42 @@ def test_an_answer_depends_on_no_other_chat(generator, monkeypatch):
 
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
     assert answers(CHATS) == answers(CHATS[:1]) + answers(CHATS[1:])
+
+
+def test_threads_that_share_one_text_change_nothing(generator, monkeypatch):
+    def following(threads):
+        monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
+        text = tuple(range(200))
+        return generator.remembering().tree.after([text], lambda _, found: found.copy())[text]
+
+    np.testing.assert_array_equal(following(3), following(1))
+
+
+def test_guessing_ahead_saves_steps_and_changes_nothing():
+    class Copying:
+        """It goes on with B after A, with C after that, and so on, until H."""
+
+        parallel, chunk, steps = False, 99, 0
+
+        def allocate_kv_cache(self, *_):
+            pass
+
+        def forward(self, tokens, *_):
+            self.steps += 1
+            following = [ids[ids.index(t) + 1] if t in ids[:-1] else ids[0] for t in tokens]
+            return 9 * np.eye(300, dtype=np.float32)[following]
+
+        def logits(self, states):
+            return states
+
+    tokenizer = ByteLevelBPETokenizer()
+    tokenizer.train_from_iterator([""], 258, 1, False, ["<|im_start|>", "<|im_end|>"])
+    ids, steps = [*tokenizer.encode("ABCDEFGH").ids, 1], []
+    for passage in ("none", "ABCDEFGH"):
+        chat = LocalChat(Generator(network := Copying(), tokenizer, 0, 300))
+        assert chat.reply([Chat("", (passage,))], 20)[0].text == "ABCDEFGH"
+        steps.append(network.steps)
+    assert steps[1] < steps[0] - 3
 
 
 def test_the_opening_is_read_once(generator):

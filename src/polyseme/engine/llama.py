@@ -1,6 +1,7 @@
 """A Llama on the processor, at int8."""
 
 from copy import copy
+from threading import Semaphore
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -13,8 +14,12 @@ from polyseme.engine.kernels.grouped_attention import BLOCK, attend_grouped
 from polyseme.engine.kernels.int8 import Matrices, multiply
 from polyseme.engine.kernels.layers import Halves, Head
 from polyseme.engine.kernels.low_rank import LowRank, add_low_rank
+from polyseme.engine.kernels.threads import cores, shares, spread
 from polyseme.engine.weights import Weights
 from polyseme.entries import Floats, Ints
+
+_LEAST_SHARE = 16
+"""Tokens for a thread. With fewer, it would mostly wait for the weights to come from memory."""
 
 
 class _Layers(NamedTuple):
@@ -72,9 +77,26 @@ class Llama:
         angles = (paths[:, :1] - 1) * self._rates
         turns = np.hstack([np.cos(angles), np.sin(angles)], dtype=np.float32)
         states = self._embeddings[tokens].astype(np.float32)
-        return _forward(
-            states, turns, paths, kv_cache, self._layers, self._corrections, *self._sizes
-        )
+        parts = shares(range(len(tokens)), max(1, min(cores(), len(tokens) // _LEAST_SHARE)))
+        depth = len(kv_cache)
+        step = depth if len(parts) == 1 else 1
+        done = [Semaphore(0) for _ in parts]
+
+        def run(number: int) -> None:
+            """Each part keeps a layer behind the one before, whose keys and values it needs."""
+            rows = slice(parts[number][0], parts[number][-1] + 1)
+            given = states[rows], turns[rows], paths[rows], kv_cache
+            try:
+                for start in range(0, depth, step):
+                    if number:
+                        done[number - 1].acquire()
+                    _forward(*given, self._layers, self._corrections, start, step, *self._sizes)
+                    done[number].release()
+            finally:
+                done[number].release(depth)  # so that after an error the next does not wait forever
+
+        spread(run, range(len(parts)))
+        return states
 
     def logits(self, states: Floats) -> Floats:
         out = np.empty((len(states), self._output.scales.shape[1]), np.float32)
@@ -115,18 +137,20 @@ def _forward(
     kv_cache: Halves,
     weights: _Layers,
     corrections: tuple[LowRank, ...],
+    start: int,
+    depth: int,
     head: Head,
     inner: int,
     epsilon: float,
-) -> Floats:
-    """[token, width]: the final states. One compiled call, so that it never waits for the GIL."""
+) -> None:
+    """Take the states through some layers, in one compiled call that never waits for the GIL."""
     (count, width), (_, parts, _, kept) = states.shape, kv_cache.shape
     rotated = (width + parts * kept // 2) // (8 * len(head))  # the heads of queries and keys
     normed, hidden = np.empty_like(states), np.empty((count, inner), np.float32)
     projected = np.empty((count, weights.attention_in.scales.shape[1]), np.float32)
     both = np.empty((count, weights.feed_in.scales.shape[1]), np.float32)
     added = np.zeros((count, weights.feed_out.scales.shape[1]), np.float32)
-    for layer in range(len(kv_cache)):
+    for layer in range(start, start + depth):
         from_top = len(kv_cache) - layer
         layers.add_and_norm(states, added, weights.gains[2 * layer], epsilon, normed)
         multiply(normed, weights.attention_in, layer, projected)
@@ -146,4 +170,7 @@ def _forward(
         multiply(hidden, weights.feed_out, layer, added)
         add_low_rank(hidden, corrections, 6, 7, from_top, added)
     layers.add_and_norm(states, added, weights.gains[-1], epsilon, normed)
-    return normed
+    if start + depth == len(kv_cache):
+        for row in range(count):
+            for d in range(width):
+                states[row, d] = normed[row, d]

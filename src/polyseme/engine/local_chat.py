@@ -7,6 +7,7 @@ import numpy as np
 
 from polyseme.engine.chat import SENTENCE_END, Chat, Reply
 from polyseme.engine.generator import Generator
+from polyseme.engine.kernels.threads import cores
 from polyseme.engine.tree import Text, Tree
 from polyseme.entries import Floats
 from polyseme.errors import ModelError
@@ -15,6 +16,17 @@ from polyseme.errors import ModelError
 _HEADER = "## Metadata\n\nReasoning Mode: /no_think\n\n## Custom Instructions\n\n"
 _NO_THOUGHT = "<think>\n\n</think>\n"
 _ROOM = 16_000  # tokens. Room takes no memory until it is used, while growing takes double.
+_FREE_ROWS = 5
+"""A thread reads so many tokens in the time that the weights take to come from memory."""
+
+
+def _speculated(text: Text, count: int) -> list[Text]:
+    """A text, and up to `count` guesses at how it goes on: as it did where its end last stood."""
+    for size in (3, 2, 1) if count > 0 else ():
+        for at in range(len(text) - 1, size - 1, -1):
+            if text[at - size : at] == text[-size:]:
+                return [text + text[at : at + length] for length in range(count + 1)]
+    return [text]
 
 
 class LocalChat:
@@ -57,26 +69,29 @@ class LocalChat:
 
         prompts = list(map(self.encode, chats))
         texts, totals = list(prompts), [0.0] * len(chats)
-        unfinished = list(range(len(chats)))
+        unfinished, whole = list(range(len(chats))), [False] * len(chats)
 
         def written(number: int) -> str:
             return self._tokenizer.decode(texts[number][len(prompts[number]) :]).lstrip()
 
-        for _ in range(max_tokens):
-            if not unfinished:
-                break
-            found = self._tree.after([texts[number] for number in unfinished], best)
+        while unfinished:
+            ahead = _FREE_ROWS * min(cores(), len(unfinished)) // len(unfinished) - 1
+            asked = [text for n in unfinished for text in _speculated(texts[n], ahead)]
+            found = self._tree.after(asked, best)
             for number in tuple(unfinished):
-                token, log_prob = found[texts[number]]
-                texts[number] += (token,)
-                totals[number] += log_prob
-                if token == self._end or SENTENCE_END.search(written(number)):
-                    unfinished.remove(number)
+                while number in unfinished and texts[number] in found:
+                    token, log_prob = found[texts[number]]
+                    texts[number] += (token,)
+                    totals[number] += log_prob
+                    if token == self._end or SENTENCE_END.search(written(number)):
+                        whole[number] = True
+                    if whole[number] or len(texts[number]) - len(prompts[number]) == max_tokens:
+                        unfinished.remove(number)
         return [
             Reply(
                 SENTENCE_END.split(written(number))[0].strip(),
                 totals[number] / (len(texts[number]) - len(prompt)),
-                number not in unfinished,
+                whole[number],
             )
             for number, prompt in enumerate(prompts)
         ]

@@ -1,7 +1,7 @@
 """The texts that a language model has read, as a tree: a prefix that they share is read once."""
 
 from collections.abc import Callable, Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Protocol
 
 import numpy as np
@@ -58,7 +58,8 @@ class Tree:
         """What `use` makes of each text and the log-probabilities of the token that follows it."""
         wanted = sorted(set(texts))
         threads = cores() if self._network.parallel else 1
-        self._grow(shares([text for text in wanted if text not in self._paths], threads))
+        ends = (text for text, longer in pairwise([*wanted, ()]) if longer[: len(text)] != text)
+        self._grow(shares([text for text in ends if text not in self._paths], threads))
 
         def predict(part: Sequence[Text]) -> list[T]:
             log_probs = self._network.logits(
