@@ -21,7 +21,7 @@ from polyseme.select.rank import POOLED_WEIGHTS, WEIGHTS, Logistic, Mode, Ranker
 COLUMNS = ("source", "word", "pos", "definition")
 THRESHOLDS = {  # as in Ranker, by whether the drafts are pooled
     False: {"word": (0.65, 0.62), "hidden": (0.55, 0.31), "usage": (0.74, 0.57)},
-    True: {"word": (0.6, 0.6), "hidden": (0.55, 0.3)},
+    True: {"word": (0.55, 0.6), "hidden": (0.55, 0.3), "usage": (0.55, 0.6)},
 }
 HIDDEN_WORDS, FOLDS = slice(50, 110), 5
 
@@ -34,7 +34,9 @@ def queries(mode: Mode, best: bool, corpora: list[Path]):
     model, words = polyseme.load(best=best), listed("ranker-words.txt")
     rows = read_records(DATA / "dev-words.tsv", ("word", "use", "kind"))
     tune = [row["word"] for row in rows if (row["use"], row["kind"]) == ("tune", "polysemous")]
-    if best:
+    if best and mode == "usage":
+        yield "context", model, [model.query(w, context=text) for w, text in contexts(tune).items()]
+    elif best:
         own = tune if mode == "word" else tune[::2]
         yield "english", model, [model.query(word, mode == "hidden") for word in own]
     elif mode == "word":
@@ -142,7 +144,7 @@ def main(work: Path, mode: Mode, *corpora: Path, best: bool = False) -> None:
     corpora
         For `usage`, the models of the corpora that data/ranker-terms.tsv names.
     best
-        Fit the ranker of `--best`, whose `word` also serves for `usage`.
+        Fit the ranker of `--best`.
     """
     work.mkdir(parents=True, exist_ok=True)
     labels, name = read_labels(), f"best-{mode}" if best else mode
@@ -162,9 +164,7 @@ def main(work: Path, mode: Mode, *corpora: Path, best: bool = False) -> None:
     with (work / f"{name}.jsonl").open("wb") as file:
         pairs = zip(items, selections, strict=True)
         write_entries([polyseme.Entry(q.word, tuple(d)) for (_, q, _), d in pairs], file, "jsonl")
-    rankers |= dict.fromkeys(
-        [mode, "usage"] if best and mode == "word" else [mode], asdict(fit(items))
-    )
+    rankers[mode] = asdict(fit(items))
     path.write_text(json.dumps(rankers, indent=2) + "\n", "utf-8")
 
 

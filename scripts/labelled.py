@@ -38,9 +38,9 @@ def read_drafts(name: str) -> defaultdict[tuple[str, str], list[Record]]:
     return drafts
 
 
-def contexts() -> dict[str, str]:
-    """For some of the ranker's words, the example that their `context` labels are for."""
-    words, examples = listed("ranker-words.txt")[:CONTEXT_WORDS], defaultdict(set)
+def contexts(words: list[str] | None = None) -> dict[str, str]:
+    """The example that each word's `context` labels are for. By default of the ranker's words."""
+    words, examples = words or listed("ranker-words.txt")[:CONTEXT_WORDS], defaultdict(set)
     for gloss in read_dictionary():
         if gloss.word in words:
             examples[gloss.word].update(e for e in gloss.examples if mentions(e, gloss.word))

@@ -23,15 +23,16 @@ CANDIDATES = [
 ]
 
 
-def test_keeps_the_best_of_each_sense_and_puts_the_commoner_first():
-    club, animal = RANKER.select(CANDIDATES)
+def test_keeps_the_best_of_each_sense_with_the_surest_first_and_then_the_commoner():
+    animal, club, rare = RANKER.select([*CANDIDATES, candidate("a rare one", 2.5, 3, 5, 0.1)])
+    assert rare.text == "a rare one"
     assert (club.text, club.atoms, club.neighbors) == ("a club", (3, 2), ("near3",))
     assert (animal.text, animal.confidence) == ("an animal", pytest.approx(0.953))
 
 
 def test_doubtful_definitions_come_only_on_request_and_last():
     texts = [definition.text for definition in RANKER.select(CANDIDATES, keep_all=True)]
-    assert texts == ["a club", "an animal", "a doubtful sense"]
+    assert texts == ["an animal", "a club", "a doubtful sense"]
 
 
 def test_a_word_gets_its_best_candidate_however_doubtful():
