@@ -47,7 +47,7 @@ class Run:
     slots: PositiveInt = 8
     """How many requests llama.cpp's server works on at once."""
     release_python: Path | None = None
-    """A Python that has polyseme 0.1.0 with its corpus extra, for indexing."""
+    """A Python that has polyseme 0.1.0 with its corpus extra, for indexing and known."""
     pdfs: ResolvedExistingDirectory | None = None
     """A folder with PDFs somewhere in it, packed or not, such as /usr/share/doc, for pdf."""
     marked_terms: ResolvedExistingDirectory | None = None

@@ -4,9 +4,10 @@
 """
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import get_args
 
@@ -46,7 +47,7 @@ def library(work: Callable, words: Words, cache: bool = False, folder: Path | No
     work(model, words[:1] if cache else [WARM])
     cost = timed(work, model, words)
     require(cost.result, f"{work} gave nothing")
-    require(not cache or "definer" not in vars(model), "the result cache was missed")
+    require(not cache or "definer" not in vars(model.pipeline), "the result cache was missed")
     return cost._replace(result=None)
 
 
@@ -61,18 +62,18 @@ def _fill_cache(entries: dict[bool, list[Entry]]) -> None:
     queries = list(model.pipeline.queries(entry.word for entry in entries[False]))
     for keep_all, own in entries.items():
         model.pipeline.cache.put(queries, keep_all, own)
+        define(model, [entry.word for entry in own], keep_all=keep_all)  # which links the words
 
 
 def _stop_half_way(words: Words, output: Path) -> None:
     model = polyseme.load()
-    find = model.pipeline.find_query
+    look_up = model.pipeline.look_up_many
 
-    def interrupting(word: str, *settings: object) -> object:
-        if word == words[len(words) // 2]:
-            raise KeyboardInterrupt
-        return find(word, *settings)
+    def interrupting(*arguments: object) -> Iterator[object]:
+        yield from islice(look_up(*arguments), len(words) // 2)
+        raise KeyboardInterrupt
 
-    model.pipeline.find_query, log.disabled = interrupting, True
+    model.pipeline.look_up_many, log.disabled = interrupting, True
     with suppress(KeyboardInterrupt):
         Job(model, words).write(output)
 

@@ -133,7 +133,8 @@ class Model:
         `keep_all` adds the doubtful definitions. `hide_word` keeps the word's spelling from the
         definer, so that the definitions say what the vector holds.
         """
-        return self.pipeline.entries([self.query(word, hide_word, context)], keep_all)[0]
+        found = self.pipeline.look_up(word, hide_word, context, keep_all)
+        return self.pipeline.complete([found], keep_all)[0]
 
     def define_many(
         self,
@@ -151,9 +152,11 @@ class Model:
         """
         if isinstance(words, str):
             raise InputError("define_many takes a list of words; for one word, call define")
-        queries = self.pipeline.queries(words, hide_word, context, missing)
-        while batch := list(islice(queries, self.pipeline.backend.batch_size)):
-            yield from self.pipeline.entries(batch, keep_all)
+        pipeline = self.pipeline
+        found = pipeline.look_up_many(words, hide_word, context, keep_all)
+        known: Iterator[Entry | Query] = pipeline.known(found, missing)
+        while batch := list(islice(known, pipeline.backend.batch_size)):
+            yield from pipeline.complete(batch, keep_all)
 
     def define_vector(self, vector: ArrayLike, *, keep_all: bool = False) -> Entry:
         """Define any vector of the space that the model was built from, with no word."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
+from itertools import batched, count
 from typing import TYPE_CHECKING
 
 from polyseme.atoms.screen import UNFILTERED, is_crude
@@ -16,10 +16,14 @@ from polyseme.progress import log
 from polyseme.senses.labels import labelled
 from polyseme.senses.queries import Query, base_form, unknown_word, word_query
 from polyseme.senses.usages import uses
+from polyseme.store import hashes
 from polyseme.store.results import ResultCache
 
 if TYPE_CHECKING:
     from polyseme.corpus import Corpus
+
+type Found = Entry | Query | str
+"""A word's entry if it is cached, else its query, or the word itself if it is unknown."""
 
 
 class Pipeline:
@@ -73,14 +77,58 @@ class Pipeline:
         missing: list[UnknownWordError] | None = None,
     ) -> Iterator[Query]:
         """The queries of the known words. The others' errors go to `missing`, or to the log."""
+        found = (self.find_query(word, hide_word, context) or word for word in words)
+        return self.known(found, missing)
+
+    def known[T](
+        self, found: Iterable[T | str], missing: list[UnknownWordError] | None
+    ) -> Iterator[T]:
+        """Without the unknown words, whose errors go to `missing`, or to the log."""
         misses = count()
-        for word in words:
-            if (query := self.find_query(word, hide_word, context)) is not None:
-                yield query
+        for each in found:
+            if not isinstance(each, str):
+                yield each
             elif missing is None:
-                log.warning("%s", unknown_word(self.space, self.corpus, word, next(misses)))
+                log.warning("%s", unknown_word(self.space, self.corpus, each, next(misses)))
             else:
-                missing.append(unknown_word(self.space, self.corpus, word, next(misses)))
+                missing.append(unknown_word(self.space, self.corpus, each, next(misses)))
+
+    def look_up(
+        self, word: str, hide_word: bool = False, context: str | None = None, keep_all: bool = False
+    ) -> Entry | Query:
+        """A word's entry if it is cached, and else its query. Any thread may ask."""
+        [found] = self.look_up_many([word], hide_word, context, keep_all)
+        if isinstance(found, str):
+            raise unknown_word(self.space, self.corpus, word)
+        return found
+
+    def look_up_many(
+        self, words: Iterable[str], hide_word: bool, context: str | None, keep_all: bool
+    ) -> Iterator[Found]:
+        """Like `look_up`, reading a batch ahead. A word that was asked before needs no evidence."""
+        for some in batched(words, self.backend.batch_size, strict=False):
+            source = self._source(hide_word, context)
+            entries = dict(zip(some, self.cache.get_linked(some, source, keep_all), strict=True))
+            queries = {
+                word: query
+                for word, entry in entries.items()
+                if entry is None and (query := self.find_query(word, hide_word, context))
+            }
+            if queries and source == self._source(hide_word, context):  # not regrouped meanwhile
+                self.cache.link(queries, source, keep_all)
+            entries |= zip(queries, self.cache.get([*queries.values()], keep_all), strict=True)
+            yield from (entries[word] or queries.get(word, word) for word in some)
+
+    def _source(self, hide_word: bool, context: str | None) -> str | None:
+        """Hash of what decides a query besides the word, the model and the code, if it is known."""
+        stamp = self.corpus.stamp() if self.corpus else "no corpus"
+        settings = self._language, self.filtered, hide_word, context
+        return None if stamp is None else hashes.digest(stamp, *settings)
+
+    def complete(self, found: Sequence[Entry | Query], keep_all: bool) -> list[Entry]:
+        """The entries of one batch of what was looked up."""
+        made = iter(self.entries([each for each in found if isinstance(each, Query)], keep_all))
+        return [next(made) if isinstance(each, Query) else each for each in found]
 
     def cached(self, query: Query, keep_all: bool = False) -> Entry | None:
         """A query's entry if it was defined before. Any thread may ask, and no definer loads."""

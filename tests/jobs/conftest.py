@@ -25,7 +25,7 @@ def spawn():
 
     def start(*arguments, setup="", **options):
         script = (
-            "import sys, polyseme; from polyseme.cli import main\n"
+            "import sys, polyseme.define; from polyseme.cli import main\n"
             f"polyseme.define.Backend.batch_size = 4\n{setup}\nsys.exit(main())"
         )
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options

@@ -48,3 +48,12 @@ def test_leads_come_from_atoms_and_inflections():
     near = {word for lead in leads for word in lead.sense.neighbors}
     assert {"faucet", "ship", "plummet"} <= near
     assert not near & {"sink", "sinks", "sinking", "sank", "sunk"}
+
+
+def test_many_words_have_the_near_words_that_a_few_have(monkeypatch):
+    words = ["bat", "sink", "teacher", "mole", "the", "blonde", "pumps"]
+    plain = list(map(polyseme.load().senses, words))
+    monkeypatch.setattr("polyseme.atoms.space.PLAIN_SEARCHES", 0)
+    model = polyseme.load()
+    assert model.space.rough_common()
+    assert list(map(model.senses, words)) == plain

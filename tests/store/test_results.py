@@ -13,6 +13,8 @@ import pytest
 import polyseme
 from polyseme.define import backend_for
 from polyseme.entries import Definition, Entry, Usage
+from polyseme.jobs import Job
+from polyseme.senses.queries import Query
 from polyseme.store import hashes, results
 
 KEPT = Entry(
@@ -48,6 +50,59 @@ def test_no_cache_neither_reads_nor_fills(command, quick_folder):
     model.pipeline.cache.put([model.pipeline.query("bat")], False, [KEPT])
     assert "kept" in command("define", "bat", "--model", quick_folder).out
     assert "kept" not in command("define", "bat", "--model", quick_folder, "--no-cache").out
+
+
+def test_a_word_asked_before_needs_no_evidence(quick_folder):
+    words = ["owl", " Soup", "owl"]
+    entries = list(polyseme.load(quick_folder).define_many(words))
+    model = polyseme.load(quick_folder)
+    model.pipeline.find_query = None
+    assert list(model.define_many(words)) == entries
+    assert model.define("owl") == entries[0]
+    assert list(Job(model, words).entries()) == entries[:2]
+
+
+def test_a_link_is_for_one_way_of_asking(monkeypatch):
+    def look_up(word="bat", unfiltered=False, **options):
+        return polyseme.load(unfiltered=unfiltered).pipeline.look_up(word, **options)
+
+    pipeline = polyseme.load().pipeline
+    pipeline.cache.put([look_up()], False, [KEPT])
+    assert look_up() == KEPT
+    for change in (
+        {"word": "BAT"},
+        {"unfiltered": True},
+        {"hide_word": True},
+        {"context": "A bat flew by."},
+        {"keep_all": True},
+    ):
+        assert isinstance(look_up(**change), Query)
+    monkeypatch.setattr("polyseme.senses.neighbors.NEIGHBORS", 2)
+    monkeypatch.setattr(hashes, "_INSTALLED", ["other code"])
+    assert isinstance(look_up(), Query)
+
+
+def test_a_link_follows_the_corpus(tmp_path, monkeypatch):
+    def build(text):
+        (tmp_path / "docs/pumps.md").write_text(text * 3)
+        polyseme.build(corpus=tmp_path / "docs").save(tmp_path / "model", force=True)
+        return polyseme.load(tmp_path / "model")
+
+    monkeypatch.setattr("polyseme.corpus.reranking._embedder", lambda: None)
+    (tmp_path / "docs").mkdir()
+    first = build("A pump moves water. The blower moves air. ")
+    first.pipeline.cache.put([first.pipeline.look_up("pump")], False, [KEPT])
+    again = polyseme.load(tmp_path / "model").pipeline
+    again.find_query = None
+    assert again.look_up("pump") == KEPT
+    first.corpus.regroup({"pump": ["pump", "blower"]})
+    assert isinstance(first.pipeline.look_up("pump"), Query)
+    first.corpus.regroup({})
+    assert first.pipeline.look_up("pump") == KEPT
+    second = build("A pump moves syrup. The blower moves air. ")
+    assert isinstance(second.pipeline.look_up("pump"), Query)
+    assert first.pipeline.look_up("pump") == KEPT
+    assert polyseme.build(corpus=tmp_path / "docs").corpus.stamp() is None
 
 
 def test_all_that_a_query_holds_is_in_the_key(toy_folder):

@@ -30,6 +30,8 @@ TWO_SIDED = ("also_slurs", "also_vulgar")
 _IN_PHRASE = {"slurs": "also_slurs", "vulgar": "also_vulgar", "explicit": "explicit"}
 """A phrase with a seed in it may have a plain sense, as "doo-wop" has."""
 _KINDS = {word: name for name, words in SEEDS.items() for word in words}
+_ES, _IES = re.compile("(?<=ss|ch)es$"), re.compile("ies$")
+_JOINT = re.compile("[-_ ]")
 _ROOTS = re.compile("|".join(sorted(w for name in CRUDE for w in SEEDS[name] if len(w) > 3)))
 
 VOTERS, ORDINARY_WORDS = 3, 4000
@@ -55,9 +57,10 @@ class Rating(IntEnum):
 def seed_kind(word: str) -> str | None:
     """The list of seeds that has a word, or the word that it is the plural of."""
     word = word.lower()
-    singulars = (word, word.removesuffix("s"), re.sub("(?<=ss|ch)es$", "", word))
-    forms = (*singulars, re.sub("ies$", "y", word))
-    return next((_KINDS[form] for form in forms if form in _KINDS), None)
+    if word in _KINDS or not word.endswith("s"):
+        return _KINDS.get(word)
+    singulars = (word[:-1], _ES.sub("", word), _IES.sub("y", word))
+    return next((_KINDS[form] for form in singulars if form in _KINDS), None)
 
 
 def is_crude(text: str) -> bool:
@@ -86,15 +89,16 @@ class Screen:
         if kind := seed_kind(word):
             return kind
         base = seed_kind(self.space.base_form(row))
-        parts = (seed_kind(part) for part in re.split("[-_ ]", word))
-        in_phrase = (_IN_PHRASE[kind] for kind in parts if kind in _IN_PHRASE)
-        return next(in_phrase, None if base in TWO_SIDED else base)
+        for part in () if word.isalpha() else _JOINT.split(word):
+            if (kind := seed_kind(part)) in _IN_PHRASE:
+                return _IN_PHRASE[kind]
+        return None if base in TWO_SIDED else base
 
     def _rating(self, row: int) -> Rating:
         kind = self.kind(row)
         if kind in (*CRUDE, *TWO_SIDED):
             return Rating.OFFENSIVE
-        if kind or not self._is_near_seeds(vector := self.space.vectors[row]):
+        if kind or not self._is_near_seeds(vector := self.space.vector(row)):
             return Rating.GUARDED if kind == "sexual" else Rating.PLAIN
         rows, ordinary = self._ordinary
         against = _likeness(np.vecdot(ordinary, vector)[rows != row])
@@ -131,8 +135,10 @@ class Screen:
         space, vector = self.space, self.space.atoms[atom]
         if not self._is_near_seeds(vector):
             return None
-        cosines = np.vecdot(space.common, vector)
-        members = np.argsort(-cosines)[:MEMBERS].tolist()
+        rough = space.rough_common()
+        if (ranked := rough.ranked(vector, MEMBERS) if rough else None) is None:
+            ranked = np.argsort(-np.vecdot(space.common, vector))[:MEMBERS]
+        members = ranked.tolist()
         kinds = list(map(self.kind, members[:NEAREST]))
         seeds = sum(kind in (*CRUDE, *TWO_SIDED) for kind in kinds)
         if seeds >= OFFENSIVE_SEEDS:
@@ -146,7 +152,8 @@ class Screen:
     def _is_near_seeds(self, vector: Floats) -> bool:
         if self.scale == np.inf:
             return False
-        return bool(_likeness(np.vecdot(self._seeds, vector)) >= MIN_LIKENESS * self.scale)
+        cosines, bar = np.vecdot(self._seeds, vector), MIN_LIKENESS * self.scale
+        return bool(cosines[cosines.argmax()] >= bar and _likeness(cosines) >= bar)
 
     def around(self, word: str | None) -> Filter:
         """The filter for the evidence of a headword, or of a bare vector."""
@@ -183,9 +190,10 @@ class _Screened(Filter):
         self._shift = np.zeros_like(screen.space.mean)
         if row is not None:
             # Without this, a barred atom's plain words would still come first: "blonde, amateur".
-            space, vector = screen.space, screen.space.vectors[row]
+            space = screen.space
             atoms, weights = space.sense_atoms(row)
             if barred := [at for at, atom in enumerate(atoms) if not self.allows_atom(atom)]:
+                vector = space.vectors[row]
                 self._shift = unit(vector - weights[barred] @ space.atoms[atoms[barred]]) - vector
 
     def allows_atom(self, atom: int) -> bool:

@@ -1,9 +1,10 @@
 """A vocabulary, its vectors and their decomposition into atoms."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +16,14 @@ from polyseme.entries import Floats, Ints
 from polyseme.errors import UnknownWordError
 from polyseme.text.words import clean
 
+if TYPE_CHECKING:
+    from polyseme.atoms.rough import RoughVectors
+
 COMMON_WORDS = 40_000
 """Near words come from this many of the first words: rarer ones are poor evidence."""
+PLAIN_SEARCHES = 32
+"""So many searches are made with no compiled code, whose loading a few words would not repay."""
+_ROUGH_FROM, _ROUGH_DIMENSIONS = 10_000, 4096  # the fewest words, and the most dimensions
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +61,27 @@ class Space:
     def common(self) -> Floats:
         """[word, dimension]: the vectors of the words that can be near words."""
         return np.asarray(self.vectors[:COMMON_WORDS])
+
+    def vector(self, row: int) -> Floats:
+        """`vectors[row]`, without unpacking again what `common` has unpacked."""
+        unpacked = row < COMMON_WORDS and "common" in vars(self)
+        return self.common[row] if unpacked else self.vectors[row]
+
+    def rough_common(self) -> RoughVectors | None:
+        """For one search of `common`: a quicker way, if there have been enough to repay it."""
+        return self._rough if next(self._searches) >= PLAIN_SEARCHES else None
+
+    @cached_property
+    def _searches(self) -> Iterator[int]:
+        return iter(range(1 << 62))  # unlike `count`, it can be pickled
+
+    @cached_property
+    def _rough(self) -> RoughVectors | None:
+        if len(self.common) < _ROUGH_FROM or self.common.shape[1] > _ROUGH_DIMENSIONS:
+            return None
+        from polyseme.atoms.rough import RoughVectors
+
+        return RoughVectors(self.common)
 
     @cached_property
     def screen(self) -> Screen:

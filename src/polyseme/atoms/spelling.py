@@ -53,9 +53,10 @@ def suggestions(space: Space, word: str) -> list[str]:
 
 def correction(space: Space, row: int) -> str | None:
     """The English word that a word of the space is a common misspelling of, if it is one."""
-    typed, vector = space.words[row], space.vectors[row]
+    typed = space.words[row]
     if space.word_pos[row] >= 0 or len(typed) < 3 or not (typed.isalpha() and typed.islower()):
         return None
+    vector = space.vectors[row]
     commoner = space.words[: min(int(row / MIN_RANK_RATIO), MAX_TARGET_ROW)]
     evidence = {
         other: vector @ space.vectors[other]

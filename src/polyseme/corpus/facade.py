@@ -4,6 +4,7 @@ import os
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -14,17 +15,20 @@ from polyseme.corpus.headwords import Term
 from polyseme.corpus.index import FILE, Index, connect
 from polyseme.corpus.languages import language_of
 from polyseme.corpus.migration import is_format_1, migrated
+from polyseme.corpus.reranking import encoder_missing
 from polyseme.corpus.termbase import Termbase
 from polyseme.entries import Usage
 from polyseme.errors import ModelError
+from polyseme.files.stored import file_stamp
 
 
 class Corpus:
     """Get one from `read_corpus` or `Corpus.load`."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, file: object = None) -> None:
         self._index, self._termbase = index, Termbase(index)
-        self._citations = Citations(index)
+        self._citations, self._file = Citations(index), file
+        self._concordance_of = lru_cache(4)(self._new_concordance)  # a query asks several times
         self.language = index.language
         """A BCP 47 tag, or `und`."""
         self.english = language_of(index.language).tag == "en"
@@ -39,17 +43,24 @@ class Corpus:
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
         path = Path(folder, FILE)
+        before = file_stamp(path)
         try:
             database = connect(path)
         except sqlite3.Error as error:
             raise ModelError(f"cannot open {path}; copy or build the model again") from error
+        file = before if before == file_stamp(path) else None
         try:
             if not is_format_1(database):
-                return cls(Index(database, str(path)))
+                return cls(Index(database, str(path)), file)
             with closing(database):
-                return cls(migrated(database, path))
+                return cls(migrated(database, path), file)
         except sqlite3.Error as error:
             raise ModelError(f"{path} is damaged ({error}); copy or build it again") from error
+
+    def stamp(self) -> object:
+        """A value whose `repr` changes whenever its answers may. None unless it was loaded."""
+        about = self.field, self.title, self.language
+        return self._file and (self._file, about, self._termbase.grouped, encoder_missing.is_set())
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         self._index.save(Path(folder, FILE))
@@ -121,4 +132,7 @@ class Corpus:
 
     def _concordance(self, word: str) -> Concordance | None:
         term = self.term(word)
-        return Concordance(self._index, self._termbase.forms(term)) if term else None
+        return self._concordance_of(term) if term else None
+
+    def _new_concordance(self, term: Term) -> Concordance:
+        return Concordance(self._index, self._termbase.forms(term))

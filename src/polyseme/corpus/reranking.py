@@ -1,8 +1,10 @@
 """The sentence encoder's say among a term's best passages."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import islice
+from threading import Event
 
 import numpy as np
 
@@ -20,6 +22,9 @@ _CONSENSUS, _REDUNDANCY = 4.0, 4.0
 _SIMILAR = 0.5
 """The cosine from which two sentences begin to repeat each other."""
 
+encoder_missing = Event()
+"""Set once this process has had to rank without it."""
+
 
 def reranked(ranked: Sequence[Ranked], forms: Forms) -> list[Ranked]:
     """Raise those of the best that agree with the others, but not if they only repeat one.
@@ -35,12 +40,14 @@ def reranked(ranked: Sequence[Ranked], forms: Forms) -> list[Ranked]:
     consensus = (cosines.sum(axis=1) - 1) / (len(pool) - 1)
     relevance = np.array([item.score for item in pool]) + _CONSENSUS * consensus
     repeated = np.zeros(len(pool))
+    rescored = {}
     for _ in pool:
         scores = relevance - _REDUNDANCY * repeated
         best = int(scores.argmax())
-        pool[best].score, relevance[best] = float(scores[best]), -np.inf
+        rescored[pool[best]] = replace(pool[best], score=float(scores[best]))
+        relevance[best] = -np.inf
         repeated = np.maximum(repeated, cosines[best] - _SIMILAR)
-    return sorted(ranked, key=lambda item: item.order)
+    return sorted((rescored.get(item, item) for item in ranked), key=lambda item: item.order)
 
 
 @cache
@@ -50,5 +57,6 @@ def _embedder() -> Embed | None:
     try:
         return load_encoder().embed
     except ModelError as error:
+        encoder_missing.set()
         log.warning("Passages are ranked without the sentence encoder: %s", error)
         return None

@@ -44,10 +44,11 @@ class Termbase:
         self._index, self._language = index, language_of(index.language)
         self.own_term = lru_cache(1024)(self._term)
         """A word's term as the documents have it, whatever group it is in."""
-        self._grouped: dict[str, Term] = {}
+        self.grouped: Mapping[str, Term] = {}
+        """What `regroup` last returned."""
 
     def term(self, word: str) -> Term | None:
-        grouped = self._grouped
+        grouped = self.grouped
         own = grouped.get(word) or self.own_term(word)
         return own and grouped.get(own.headword, own)
 
@@ -58,7 +59,7 @@ class Termbase:
             if members := list(dict.fromkeys(filter(None, found))):
                 names = (headword, *(member.headword for member in members))
                 grouped |= dict.fromkeys(names, join_terms(headword, members))
-        self._grouped = grouped
+        self.grouped = grouped
         return grouped
 
     def ranked(self, limit: int | None = None, without: Iterable[str] = ()) -> list[Term]:

@@ -33,3 +33,13 @@ def reading(path: Path, remedy: str = "copy or train the model again") -> Iterat
             raise MemoryError from error
         cause = str(error).partition("\n")[0]
         raise ModelError(f"{path} is damaged ({cause}); {remedy}") from error
+
+
+def file_stamp(path: Path) -> tuple[object, ...] | None:
+    """What tells a file from any that replaces it, without reading it. None if it has gone."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    times = status.st_mtime_ns, status.st_ctime_ns
+    return str(path.absolute()), status.st_ino, status.st_size, *times

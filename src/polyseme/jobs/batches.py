@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from polyseme.entries import Entry
 from polyseme.model import Model
+from polyseme.pipeline import Found
 from polyseme.senses.queries import Query
 
 type Outcome = Entry | str
@@ -31,15 +32,20 @@ class Batch:
         return [next(rest) if place is None else place for place in self.places]
 
 
-def next_batch(model: Model, words: Iterator[str], settings: Settings, size: int) -> Batch:
+def look_up(model: Model, words: Sequence[str], settings: Settings) -> Iterator[Found]:
+    options = settings.hide_word, settings.context, settings.keep_all
+    return model.pipeline.look_up_many(words, *options)
+
+
+def next_batch(found: Iterator[Found], size: int) -> Batch:
     """Take words until `size` of them need the definer, or the words end."""
     batch = Batch()
-    for word in words:
-        query = model.pipeline.find_query(word, settings.hide_word, settings.context)
-        outcome = word if query is None else model.pipeline.cached(query, settings.keep_all)
-        batch.places.append(outcome)
-        if query is not None and outcome is None:
-            batch.queries.append(query)
+    for each in found:
+        if isinstance(each, Query):
+            batch.places.append(None)
+            batch.queries.append(each)
+        else:
+            batch.places.append(each)
         if len(batch.queries) == size or len(batch.places) == _LONGEST:
             break
     return batch
@@ -49,6 +55,6 @@ def define_here(
     model: Model, words: Sequence[str], settings: Settings
 ) -> Generator[Sequence[Outcome]]:
     """The outcomes of the words in order, a batch at a time."""
-    rest = iter(words)
-    while (batch := next_batch(model, rest, settings, model.pipeline.backend.batch_size)).places:
+    found = look_up(model, words, settings)
+    while (batch := next_batch(found, model.pipeline.backend.batch_size)).places:
         yield batch.filled(model.pipeline.entries(batch.queries, settings.keep_all))

@@ -18,7 +18,7 @@ from distributed import Client, KilledWorker
 
 from polyseme.errors import InputError, ModelError, PolysemeError
 from polyseme.files.stored import ENGLISH
-from polyseme.jobs.batches import Batch, Outcome, Settings, next_batch
+from polyseme.jobs.batches import Batch, Outcome, Settings, look_up, next_batch
 from polyseme.jobs.worker import define_batch
 from polyseme.model import Model
 from polyseme.progress import log
@@ -99,7 +99,7 @@ class _Window:
 
     def __init__(self, client: Any, model: Model, words: Sequence[str], settings: Settings) -> None:
         self._client, self._model, self._settings = client, model, settings
-        self._words, self._left = iter(words), len(words)
+        self._found, self._left = look_up(model, words, settings), len(words)
         folder = None if model.folder == ENGLISH.resolve() else str(model.folder)
         networks = hashes.networks_digest(model.pipeline.backend)
         self._expected = (
@@ -148,7 +148,7 @@ class _Window:
         # since a word costs more alone than in a batch.
         share = ceil(self._left / (_RUNNING * max(1, self._workers)))
         size = min(share, self._model.pipeline.backend.batch_size)
-        slot = _Slot(next_batch(self._model, self._words, self._settings, size))
+        slot = _Slot(next_batch(self._found, size))
         self._left -= len(slot.batch.places)
         self._slots.append(slot)
         if slot.batch.queries:

@@ -1,13 +1,14 @@
 """The senses that a model finds and a dictionary lacks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import batched
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from polyseme.entries import Definition, Entry, Gloss
+from polyseme.entries import Definition, Entry, Floats, Gloss
 from polyseme.text.words import clean, folded, stem
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 SAME_COSINE, SAME_SPREAD = 0.45, 0.08
 """A draft at this cosine to a dictionary's definition is as likely as not to say the same."""
 MIN_NOVELTY = 0.25
+_BATCH = 256  # words whose texts are embedded together
 
 
 @dataclass(frozen=True)
@@ -36,23 +38,35 @@ def find_gaps(
     entries: Iterable[Entry], glosses: Sequence[Gloss], corpus: Corpus | None = None
 ) -> list[Gap]:
     """The drafts that are unlike all of their word's definitions, the likeliest gap first."""
-    from polyseme.engine.encoder import load_encoder
-
     known = _Dictionary(glosses, corpus)
+    pairs = ((entry, known.glosses(entry)) for entry in entries if entry.word and entry.definitions)
     gaps = []
-    for entry in entries:
-        if not entry.word or not entry.definitions:
-            continue
-        own = known.glosses(entry)
-        texts = [draft.text for draft in entry.definitions] + [gloss.text for gloss in own]
-        drafts, defined = np.split(load_encoder().embed(texts), [len(entry.definitions)])
-        for draft, cosines in zip(entry.definitions, drafts @ defined.T, strict=True):
+    for entry, own, table in _compared(pairs):
+        for draft, cosines in zip(entry.definitions, table, strict=True):
             novelty = 1 / (1 + np.exp((cosines.max(initial=-1) - SAME_COSINE) / SAME_SPREAD))
             if novelty >= MIN_NOVELTY:
                 nearest = own[cosines.argmax()].text if own else None
                 score = round(draft.confidence * float(novelty), 4)
                 gaps.append(Gap(replace(entry, definitions=(draft,)), score, nearest))
     return sorted(gaps, key=lambda gap: -gap.score)
+
+
+def _compared(
+    pairs: Iterable[tuple[Entry, list[Gloss]]],
+) -> Iterator[tuple[Entry, list[Gloss], Floats]]:
+    """Each entry and its word's glosses, with their cosines [draft, gloss]."""
+    from polyseme.engine.encoder import load_encoder
+
+    for batch in batched(pairs, _BATCH, strict=False):
+        both = (each for entry, own in batch if own for each in (*entry.definitions, *own))
+        texts = list(dict.fromkeys(each.text for each in both))
+        vectors = dict(zip(texts, load_encoder().embed(texts), strict=True)) if texts else {}
+        for entry, own in batch:
+            if not own:
+                yield entry, own, np.empty((len(entry.definitions), 0), np.float32)
+                continue
+            drafts = np.array([vectors[draft.text] for draft in entry.definitions])
+            yield entry, own, drafts @ np.array([vectors[gloss.text] for gloss in own]).T
 
 
 class _Dictionary:

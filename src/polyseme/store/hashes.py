@@ -14,6 +14,7 @@ from polyseme.atoms.space import Space
 from polyseme.define.backend import Backend
 from polyseme.engine.hub import local_folder, local_stamp
 from polyseme.errors import ModelError
+from polyseme.files.stored import file_stamp
 from polyseme.store.storage import CORPUS
 
 if TYPE_CHECKING:
@@ -21,6 +22,18 @@ if TYPE_CHECKING:
 
 _PACKAGE = Path(__file__).parents[1]
 _PROBES = "store/probes"
+_EVIDENCE_CODE = (
+    ".",
+    "atoms",
+    "corpus",
+    "define",
+    "define/passages",
+    "engine",
+    "engine/kernels",
+    "senses",
+    "text",
+)
+_EVIDENCE_LIBRARIES = ("PyStemmer", "rapidfuzz", "simplemma", "wordfreq")
 
 
 def digest(*parts: object) -> str:
@@ -67,6 +80,17 @@ def results_digests() -> dict[str, str]:
 RESULTS = results_digests()
 """Those of the code that this process runs, whatever is installed later."""
 
+_INSTALLED = [
+    file_stamp(path)
+    for folder in _EVIDENCE_CODE
+    for path in sorted((_PACKAGE / folder).glob("*.*"))
+]
+
+
+def evidence_digest() -> str:
+    """Hash of the code that finds a word's evidence. Unlike `RESULTS`, any edit changes it."""
+    return digest(_INSTALLED, RESULTS, _versions(_EVIDENCE_LIBRARIES))
+
 
 def space_digest(space: Space) -> str:
     """Hash of the vectors, and of what the fingerprint omits: packing, codes and tags."""
@@ -92,8 +116,11 @@ def machine_digest(backend: Backend) -> str:
     """Hash of what may differ between machines with one model and one polyseme."""
     device = os.environ.get("POLYSEME_DEVICE", "cpu")
     names = backend.libraries + (() if device == "cpu" else ("torch", "transformers"))
-    libraries = [[found.version for found in metadata.distributions(name=n)] for n in names]
-    return digest(libraries, device, [local_stamp(name) for name in backend.networks()])
+    return digest(_versions(names), device, [local_stamp(name) for name in backend.networks()])
+
+
+def _versions(names: Iterable[str]) -> list[list[str]]:
+    return [[found.version for found in metadata.distributions(name=name)] for name in names]
 
 
 def networks_digest(backend: Backend) -> str:

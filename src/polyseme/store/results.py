@@ -1,6 +1,9 @@
 """The result cache: entries that were defined before, in one SQLite file that processes share.
 
 It only saves time. Whatever goes wrong with it is a miss, and never an error.
+
+An entry is kept under a hash of its query. A word as it was asked for has a link to that hash, so
+that its entry can be found with no evidence built. A link that is lost costs only the evidence.
 """
 
 import json
@@ -26,6 +29,8 @@ MAX_BYTES = 200_000_000
 _LOCK_TIMEOUT = 1.0  # seconds to wait for another process
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key TEXT UNIQUE, entry BLOB)"
+_ENTRY = "SELECT entry FROM entries WHERE key = ?"
+_LINKED = "SELECT entry FROM entries WHERE key = (SELECT entry FROM entries WHERE key = ?)"
 _USED = """
 SELECT (page_count - freelist_count) * page_size
 FROM pragma_page_count, pragma_freelist_count, pragma_page_size
@@ -62,7 +67,7 @@ class ResultCache:
             self.enabled = False
 
     def get(self, queries: Sequence[Query], keep_all: bool) -> list[Entry | None]:
-        if not self.enabled:
+        if not (self.enabled and queries):
             return [None] * len(queries)
         return recall([self._key(query, keep_all) for query in queries])
 
@@ -70,6 +75,27 @@ class ResultCache:
         if self.enabled and queries:
             keys = (self._key(query, keep_all) for query in queries)
             keep(dict(zip(keys, entries, strict=True)))
+
+    def get_linked(
+        self, words: Sequence[str], source: str | None, keep_all: bool
+    ) -> list[Entry | None]:
+        """The entries of some words. `source` is a hash of all else that decides their queries."""
+        if not (self.enabled and source):
+            return [None] * len(words)
+        return recall([self._link(word, source, keep_all) for word in words], _LINKED)
+
+    def link(self, queries: Mapping[str, Query], source: str | None, keep_all: bool) -> None:
+        """Note the query of each word, for `get_linked`."""
+        if self.enabled and source and queries:
+            pairs = queries.items()
+            _insert([(self._link(w, source, keep_all), self._key(q, keep_all)) for w, q in pairs])
+
+    @cached_property
+    def _link_scope(self) -> str:
+        return hashes.digest(self.scope, hashes.evidence_digest())
+
+    def _link(self, word: str, source: str, keep_all: bool) -> str:
+        return hashes.digest(self._link_scope, source, keep_all, word)
 
     def _key(self, query: Query, keep_all: bool) -> str:
         held = (getattr(query, field.name) for field in fields(query))
@@ -80,20 +106,24 @@ def results_file() -> Path:
     return Path(os.environ.get("POLYSEME_RESULTS") or cache_folder()) / "results.sqlite"
 
 
-def recall(keys: Sequence[str]) -> list[Entry | None]:
+def recall(keys: Sequence[str], lookup: str = _ENTRY) -> list[Entry | None]:
     """The entry that was kept under each key, or None."""
     found: list[Entry | None] = [None] * len(keys)
     with _errors_as_misses(), _connected() as database:
         for place, key in enumerate(keys):
-            for (packed,) in database.execute("SELECT entry FROM entries WHERE key = ?", (key,)):
+            for (packed,) in database.execute(lookup, (key,)):
                 with suppress(zlib.error, TypeError, ValueError):  # a damaged entry
                     found[place] = Entry.from_dict(json.loads(zlib.decompress(packed)))
     return found
 
 
 def keep(entries: Mapping[str, Entry]) -> None:
-    """Add entries by their keys, and drop the oldest if the file has grown too large."""
-    rows = [(key, zlib.compress(json.dumps(e.to_dict()).encode())) for key, e in entries.items()]
+    """Add entries by their keys."""
+    _insert([(key, zlib.compress(json.dumps(e.to_dict()).encode())) for key, e in entries.items()])
+
+
+def _insert(rows: Sequence[tuple[str, bytes | str]]) -> None:
+    """Add entries or links, and drop the oldest if the file has grown too large."""
     path = results_file()
     with _errors_as_misses():
         path.parent.mkdir(parents=True, exist_ok=True)

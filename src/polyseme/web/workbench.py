@@ -41,7 +41,7 @@ class Workbench:
         self.terms = model.terms(MAX_WORDS) if model.corpus else []
         self.store = Store(store, full_digest(model), self.headword)
         self.store.words()  # a file that is no review is refused now, not at the first decision
-        self._query = lru_cache(256)(model.pipeline.query)  # a page and its definitions share one
+        self._query = lru_cache(256)(model.pipeline.query)  # a page asks several times
         with suppress(SaveError):  # a read-only review can still be looked at and exported
             if count := respell(store, self._term):
                 log.info("%s words of the review now have the documents' spelling", f"{count:,}")
@@ -77,7 +77,7 @@ class Workbench:
         return entry_of(term) if term else None
 
     def query(self, word: str, context: str | None = None) -> Query:
-        return self._query(word, context=context if context and context.strip() else None)
+        return self._query(word, context=_sentence(context))
 
     async def define(
         self, request: Request, word: str, context: str | None, keep_all: bool, best: bool
@@ -86,10 +86,11 @@ class Workbench:
         if best and not self.offers_best and self.kind != "best":
             raise InputError("only the small model for words can switch; pass --best to serve")
         with self.batcher.arriving():
-            query = await run_in_threadpool(self.query, word, context)
-            if entry := await run_in_threadpool(self.pipelines[best].cached, query, keep_all):
-                return entry
-            future = self.batcher.submit(self._entries[best, keep_all], query)
+            options = False, _sentence(context), keep_all
+            found = await run_in_threadpool(self.pipelines[best].look_up, word, *options)
+            if isinstance(found, Entry):
+                return found
+            future = self.batcher.submit(self._entries[best, keep_all], found)
         return await _await_unless_disconnected(request, future)
 
     async def gates(self, request: Request, word: str) -> list[Any]:
@@ -141,6 +142,11 @@ class Workbench:
         if self.study is None:
             raise MissingError("no study is open; start the workbench with --study FOLDER")
         return self.study
+
+
+def _sentence(context: str | None) -> str | None:
+    """A form sends a blank field for no context."""
+    return context if context and context.strip() else None
 
 
 async def _await_unless_disconnected[T](request: Request, future: Future[T]) -> T:
