@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.linear_model import orthogonal_mp
 
-from polyseme.atoms.pursuit import BLOCK, encode, residuals, unexplained
+from polyseme.atoms.pursuit import BLOCK, encode, gram_matrix, recode, residuals, unexplained
 from polyseme.engine.linalg import unit
 
 
@@ -52,3 +52,18 @@ def test_stops_when_nothing_is_left_or_no_atom_is_new():
     _, weights = encode(vectors, atoms, 5)
     assert (weights != 0).sum(axis=1).tolist() == [1, 0, 2]
     assert np.isfinite(weights).all()
+
+
+def test_is_exact_among_many_atoms_that_are_nearly_alike():
+    atoms = unit(directions(0, 300, 40) + 2 * directions(1, 1, 40))
+    vectors = 3 * directions(2, 20, 40)
+    for vector, chosen in zip(vectors, encode(vectors, atoms, 4)[0], strict=True):
+        assert chosen.tolist() == plain_pursuit(vector, atoms.astype(float), 4)[0]
+
+
+def test_a_bias_draws_new_words_and_drives_off_old_ones():
+    atoms, vectors = np.eye(2, dtype=np.float32), np.float32([[0.8, 0.6], [0.6, 0.8], [0.8, 0.6]])
+    chosen, weights = np.int32([[0], [1], [1]]), np.float32([[1], [1], [0]])
+    recode(vectors, atoms, gram_matrix(atoms), chosen, weights, np.float32([1, 2]))
+    assert chosen.ravel().tolist() == [1, 0, 1]
+    np.testing.assert_allclose(weights, 0.6, atol=1e-6)
