@@ -1,9 +1,12 @@
 """Learning atoms and coding words, beside SPAMS."""
 
+import math
+
 import numpy as np
 
-from benchmarks.inputs import Run, real_vectors
-from benchmarks.measure import Cost, apart, timed
+import polyseme
+from benchmarks.inputs import Run, real_vectors, vector_file
+from benchmarks.measure import Cost, apart, command, require, timed
 from benchmarks.report import at_least, at_most, comparisons, duration, row, table
 from polyseme.atoms.decompose import normalise
 from polyseme.atoms.ksvd import learn_atoms
@@ -14,7 +17,9 @@ from polyseme.entries import Floats
 
 SETTINGS = BuildSettings()
 SPARSITY = SETTINGS.sparsity
-_TRIED = ("float64", 4096), ("float32", 512), ("float32", 4096)
+_BEST = "float64", 4096
+_TRIED = _BEST, ("float32", 512), ("float32", 4096)
+TIME_FACTOR = 8  # times our time, for SPAMS
 REPEATS = 3  # of coding, of which the fastest counts
 
 
@@ -81,10 +86,29 @@ def our_side(vectors: Floats, theirs: Floats) -> tuple[list[Cost], Cost]:
     return curve, coding._replace(result=unexplained(vectors, theirs, *coding.result))
 
 
+def whole_build(run: Run, vectors: Floats, count: int) -> None:
+    """`build` from start to exit, beside SPAMS's learning alone, given several times as long."""
+    out, file = run.path("model"), vector_file(run, len(vectors), True)
+    ours = command("build", file, "--atoms", count, "--out", out)
+    space = polyseme.load(out, cache=False).space
+    require(len(space.words) == len(vectors), f"build kept {len(space.words):,} words")
+    theirs = apart(spams_learning, vectors, count, *_BEST, math.ceil(TIME_FACTOR * ours.seconds))
+    our_error, their_error = _error(vectors, np.array(space.atoms)), _error(vectors, theirs.result)
+    comparisons()
+    row(
+        f"the error of `build` with {count:,} atoms on {len(vectors):,} × {vectors.shape[1]}; "
+        f"beside SPAMS `trainDL` given {TIME_FACTOR} times as long",
+        f"{our_error:.4f} in {ours}",
+        f"{their_error:.4f} in {theirs}",
+        *at_most(our_error / their_error, 1, "{:.3f}".format),
+    )
+
+
 def main(run: Run) -> None:
     words, count, seconds = run.size((60_000, 4000, 45), (2000, 100, 1))
     vectors = real_vectors(run).values[:words].copy()
     normalise(vectors)
+    whole_build(run, vectors, count)
     learning = best_learning(vectors, count, seconds)
     coding = apart(spams_coding, vectors, learning.result)
     curve, ours = apart(our_side, vectors, learning.result)

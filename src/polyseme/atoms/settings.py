@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from polyseme.errors import InputError
 from polyseme.ranges import MAX_SEED, check_ranges, ranged
 
-MAX_ATOMS = 20_000  # their Gram matrix takes 1.6 GB
+MAX_ATOMS = 20_000  # their Gram matrix takes 400 MB
 
 
 @dataclass(frozen=True, kw_only=True)
