@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from llvmlite import binding
 
 from polyseme.engine.kernels.int8 import multiply, pack
+from polyseme.engine.kernels.target import FEATURES
 from polyseme.engine.kernels.tile import GROUP, PANEL
 
 
@@ -52,8 +52,7 @@ def test_shapes_that_do_not_fit_are_refused():
 
 @pytest.mark.parametrize("features", ["+avx2,+avxvnni", "+avx2", ""])
 def test_the_instructions_of_other_processors(features, tmp_path):
-    here = binding.get_host_cpu_features()
-    if not all(here.get(name) for name in features.replace("+", "").split(",") if name):
+    if not all(name in FEATURES for name in features.split(",") if name):
         pytest.skip(f"this processor lacks {features}")
     chosen = {"NAME": "generic", "FEATURES": features}
     variables = {f"NUMBA_CPU_{name}": value for name, value in chosen.items()}

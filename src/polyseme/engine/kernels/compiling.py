@@ -8,14 +8,12 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-TARGET: tuple[str, str, str] = cpu_target.target_context.codegen().magic_tuple()
-"""The system, the processor and its features."""
+from polyseme.engine.kernels.target import FEATURES, TARGET
 
 _SOURCES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
-_STAMP = f"{zlib.crc32(repr([TARGET, _SOURCES]).encode()):08x}"
+_STAMP = f"{zlib.crc32(repr([TARGET, FEATURES, _SOURCES]).encode()):08x}"
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]  # numba is untyped

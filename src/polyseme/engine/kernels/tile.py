@@ -14,7 +14,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from polyseme.engine.kernels.compiling import TARGET
+from polyseme.engine.kernels.target import FEATURES, all_features
 
 PANEL = 32
 """Outputs whose weights are stored together."""
@@ -51,8 +51,9 @@ def _vnni(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
 
 
 def _sdot(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
+    """The inputs go last, as only that operand can be one lane of a register."""
     name = "llvm.aarch64.neon.sdot.v4i32.v16i8"
-    return _call(builder, name, sums.type, sums, _bytes(builder, inputs), _bytes(builder, weights))
+    return _call(builder, name, sums.type, sums, _bytes(builder, weights), _bytes(builder, inputs))
 
 
 def _pairs(builder: Any, sums: Any, inputs: Any, weights: Any) -> Any:
@@ -86,20 +87,25 @@ class _Instructions:
     """Added to the inputs, where the instruction takes them unsigned."""
     narrow: bool = False
     """Whether a run is summed in 16 bits."""
+    halve_from: int | None = None
+    """From so many rows on, the registers hold the sums of only half a panel."""
+    by_lane: bool = False
+    """Whether the instruction can take its inputs from any lane, so that one load serves a run."""
 
 
-def _choose() -> _Instructions:
-    features = set(TARGET[2].split(","))
+def _choose(features: list[str]) -> _Instructions:
     if "+avx512vnni" in features:
         return _Instructions(_vnni, 16, 12, 128)
     if "+avxvnni" in features:
         return _Instructions(_vnni, 8, 3, 128)
     if "+avx2" in features:
-        return _Instructions(_pairs, 8, 6, 128, narrow=True)
-    return _Instructions(_sdot, 4, 3) if "+dotprod" in features else _Instructions(_plain, 4, 1)
+        return _Instructions(_pairs, 8, 6, 128, narrow=True, halve_from=3)
+    if "+dotprod" in features:  # of 32 registers, 20 hold sums, 5 inputs and 4 weights
+        return _Instructions(_sdot, 4, 5, halve_from=3, by_lane=True)
+    return _Instructions(_plain, 4, 1)
 
 
-_CHOSEN = _choose()
+_CHOSEN = _choose(FEATURES)
 ROWS, SHIFT = _CHOSEN.rows, _CHOSEN.shift
 
 
@@ -149,7 +155,15 @@ def _emit(builder: Any, rows: int, parts: range, arrays: list[Any], numbers: lis
         for row in range(rows)
         for part in parts
     }
-    width, step = builder.extract_value(inputs.shape, 1), STEP if _CHOSEN.narrow else GROUP
+
+    def four_inputs(line: Any, at: Any, group: int) -> Any:
+        if not _CHOSEN.by_lane:
+            return _splat(builder, load(inputs, line, _I32, at, group))
+        sixteen = load(inputs, line, ints, at)
+        return builder.shuffle_vector(sixteen, sixteen, ints(group // GROUP))
+
+    width = builder.extract_value(inputs.shape, 1)
+    step = STEP if _CHOSEN.narrow or _CHOSEN.by_lane else GROUP
     with cgutils.for_range_slice(builder, index(0), width, index(step)) as (at, _):
         run = {key: zeros if _CHOSEN.narrow else builder.load(sums[key]) for key in sums}
         here, later = builder.mul(at, index(PANEL)), builder.add(ahead, builder.mul(at, pace))
@@ -158,7 +172,7 @@ def _emit(builder: Any, rows: int, parts: range, arrays: list[Any], numbers: lis
             for offset in range(parts.start, parts.stop, LINE):
                 _prefetch(builder, pointer(panels, panel, _I8, later, group * PANEL + offset))
             for row, line in enumerate(lines):
-                four = _splat(builder, load(inputs, line, _I32, at, group))
+                four = four_inputs(line, at, group)
                 for part in parts:
                     run[row, part] = _CHOSEN.dot(builder, run[row, part], four, weights[part])
         for key, total in sums.items():
@@ -185,18 +199,19 @@ def tile(_: Any, arrays: Any, numbers: Any) -> Any:
     to fetch weights for later, and how many bytes of them for each input.
     """
 
-    def generate(context: Any, builder: Any, _: Any, values: Any) -> None:
-        given, counts = (cgutils.unpack_tuple(builder, value) for value in values)
-        views = [
-            context.make_array(kind)(context, builder, value)
-            for kind, value in zip(arrays, given, strict=True)
-        ]
-        for rows in range(1, ROWS + 1):
-            with builder.if_then(builder.icmp_signed("==", counts[1], counts[1].type(rows))):
-                # AVX2's registers hold a whole panel's sums for two rows, and half of them for six.
-                span = LINE if _CHOSEN.narrow and rows > 2 else GROUP * PANEL
-                for start in range(0, GROUP * PANEL, span):
-                    parts = range(start, start + span, GROUP * _CHOSEN.lanes)
-                    _emit(builder, rows, parts, views, counts)
+    def generate(context: Any, outer: Any, _: Any, arguments: Any) -> None:
+        with all_features(outer, arguments) as (builder, values):
+            given, counts = (cgutils.unpack_tuple(builder, value) for value in values)
+            views = [
+                context.make_array(kind)(context, builder, value)
+                for kind, value in zip(arrays, given, strict=True)
+            ]
+            for rows in range(1, _CHOSEN.rows + 1):
+                halved = _CHOSEN.halve_from and rows >= _CHOSEN.halve_from
+                span = LINE if halved else GROUP * PANEL
+                with builder.if_then(builder.icmp_signed("==", counts[1], counts[1].type(rows))):
+                    for start in range(0, GROUP * PANEL, span):
+                        parts = range(start, start + span, GROUP * _CHOSEN.lanes)
+                        _emit(builder, rows, parts, views, counts)
 
     return types.void(arrays, types.UniTuple(types.intp, 5)), generate
