@@ -21,7 +21,11 @@ from polyseme.engine.kernels.threads import cores
 Part = Literal[
     "defining",
     "word",
+    "prefill",
+    "words",
     "glossary",
+    "term",
+    "best",
     "atoms",
     "scale",
     "cluster",
@@ -40,7 +44,10 @@ Part = Literal[
     "training",
 ]
 _NEEDS = {
-    "glossary": ["html", "gguf"],
+    "prefill": ["small_gguf", "large_gguf"],
+    "words": ["small_gguf"],
+    "glossary": ["html", "large_gguf"],
+    "term": ["html", "large_gguf"],
     "atoms": ["vectors"],
     "scale": ["vectors"],
     "reading": ["vectors", "gensim_python"],
@@ -53,6 +60,7 @@ _NEEDS = {
 }
 _PACKAGES = (
     "polyseme numpy numba torch transformers spams-bin scipy sacrebleu distributed fastapi yake"
+    " xllamacpp"
 )
 
 
@@ -97,7 +105,7 @@ def main(*parts: Part, run: Annotated[Run | None, cyclopts.Parameter(name="*")] 
     run, parts = run or Run(), parts or get_args(Part)
     for part in parts:
         for need in _NEEDS.get(part, ()):
-            if getattr(run, need) is None:
+            if not getattr(run, need):
                 sys.exit(f"{part} needs --{need.replace('_', '-')}; pass that, or name other parts")
     say("# Benchmark" + run.size("", " (--quick: the figures mean nothing)"))
     describe_machine()

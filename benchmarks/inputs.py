@@ -35,16 +35,22 @@ class Run:
     quick: bool = False
     """Shrink every input, to see that the parts work. The figures then mean nothing."""
     words: PositiveInt = 300
-    """How many words `defining` times."""
+    """How many words `defining` and `words` time."""
+    terms: PositiveInt = 100
+    """How many terms `glossary` times."""
+    best_words: PositiveInt = 8
+    """How many words `best` times, of 60."""
     vectors: ResolvedExistingPath | None = None
     """At least 100,000 real vectors, such as en_core_web_lg, for atoms, scale and reading."""
     corpus: ResolvedExistingDirectory | None = None
     """A folder of many documents, for table, corpus and embedding."""
     html: ResolvedExistingDirectory | None = None
-    """A manual in HTML, for indexing."""
-    gguf: ResolvedExistingPath | None = None
-    """SmolLM3-3B at Q4_0, for glossary. benchmarks/llama_cpp.py says how to make it."""
-    slots: PositiveInt = 8
+    """A manual in HTML, for indexing, glossary and term."""
+    small_gguf: tuple[ResolvedExistingPath, ...] = ()
+    """The small model, from benchmarks/gguf_file.py. prefill tries each file, words the first."""
+    large_gguf: tuple[ResolvedExistingPath, ...] = ()
+    """The large model, likewise. prefill tries each file, glossary and term the first."""
+    slots: PositiveInt = 16
     """How many requests llama.cpp's server works on at once."""
     release_python: Path | None = None
     """A Python that has polyseme 0.1.0 with its corpus extra, for indexing and known."""

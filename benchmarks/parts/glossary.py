@@ -1,86 +1,91 @@
-"""A batch of glossary terms on the large model, beside llama.cpp's server with the same prompts."""
+"""Many glossary terms on the large model, beside llama.cpp's server with the same prompts.
+
+Our side is all of `define_many`; the server gets only the language model's requests. Both have
+read the instructions before the clock starts. Each sense stays in one slot, so that its check
+reuses what was read and written for its draft.
+"""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
-
-import httpx2
+from collections import defaultdict
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
 
 import polyseme
 from benchmarks.inputs import Run
-from benchmarks.llama_cpp import SLOTS
-from benchmarks.measure import Cost, apart, command, server, timed
-from benchmarks.report import at_least, at_most, comparisons, memory, row
+from benchmarks.measure import Cost, apart, command, require, timed
+from benchmarks.replay import Chain, Request, llama_server
+from benchmarks.report import at_least, at_most, comparisons, duration, memory, row
+from polyseme.engine.chat import Chat
+from polyseme.engine.tree import Text
 
-type Request = tuple[tuple[int, ...], int]
-"""A prompt's tokens, and how many are written after it."""
+
+class Recording(NamedTuple):
+    cost: Cost
+    tokens: int
+    opening: Text
+    """The instructions and examples, with which every prompt starts."""
+    chains: list[Chain]
 
 
-def _ours(folder: str, terms: list[str]) -> tuple[Cost, int, list[Request], list[list[Request]]]:
-    """The cost, the tokens, the opening, and for each sense its requests in order."""
+@cache
+def manual_model(run: Run) -> Path:
+    folder = run.path("model")
+    command("build", "--corpus", run.html, "--out", folder)
+    return folder
+
+
+def draw_terms(run: Run, count: int) -> list[str]:
+    terms = polyseme.load(manual_model(run)).terms(max(200, count))
+    require(len(terms) >= count, f"{run.html} has only {len(terms)} terms")
+    return random.Random(run.seed).sample(terms, count)
+
+
+def record(folder: Path, terms: list[str], warm: str | None = None) -> Recording:
+    """Define terms, and note what the large model is asked. The term `warm` goes first, unnoted."""
     model = polyseme.load(folder, cache=False)
-    model.define(terms.pop())  # which loads the model, and reads the opening
-    chat, senses = model.definer.large.chat, {}
-    reply, agree, before = chat.reply, chat.agree, chat.tokens
-    asked = []
+    if warm:
+        model.define(warm)
+    chat, asked = model.definer.large.chat, []
+    reply, agree = chat.reply, chat.agree
 
-    def replying(chats, max_tokens):
+    def replying(chats: list[Chat], max_tokens: int):
         replies = reply(chats, max_tokens)
         asked.extend(zip(chats, replies, strict=True))
         return replies
 
-    chat.reply = replying
-    chat.agree = lambda chats: asked.extend((each, None) for each in chats) or agree(chats)
+    def agreeing(chats: list[Chat]):
+        asked.extend((each, None) for each in chats)
+        return agree(chats)
+
+    chat.reply, chat.agree, before = replying, agreeing, chat.tokens
     cost = timed(lambda: len(list(model.define_many(terms))))
-    system, turns = asked[0][0]
+    senses = defaultdict(dict)
     for each, written in asked:
         count = len(chat.tokenize(written.text)) + 1 if written else 1
-        senses.setdefault(each.turns[len(turns) - 1], []).append((chat.encode(each), count))
-    opening = chat.encode(asked[0][0]._replace(system=system, turns=turns[:-1]))
-    return cost, chat.tokens - before, [(opening, 1)], list(senses.values())
-
-
-def _theirs(url: str, chains: list[list[Request]], slots: int) -> None:
-    """Each sense stays in one slot, so that its check reuses what was read for its draft."""
-    waiting = iter(chains)
-
-    def work(slot: int) -> None:
-        for chain in waiting:
-            for prompt, count in chain:
-                body = {"prompt": prompt, "n_predict": count, "temperature": 0, "id_slot": slot}
-                body |= {"cache_prompt": True, "ignore_eos": True}
-                httpx2.post(
-                    f"{url}/completion", json=body, timeout=None, trust_env=False
-                ).raise_for_status()
-
-    with ThreadPoolExecutor(slots) as pool:
-        list(pool.map(work, range(slots)))
+        question = each.turns[-1 if written else -3]  # a check comes two turns after it
+        senses[question][Request(chat.encode(each), count)] = None
+    chains = [list(requests) for requests in senses.values()]
+    columns = zip(*(chain[0].prompt for chain in chains), strict=False)
+    opening = tuple(column[0] for column in takewhile(lambda c: len(set(c)) == 1, columns))
+    return Recording(cost, chat.tokens - before, opening, chains)
 
 
 def main(run: Run) -> None:
-    folder, count = str(run.path("model")), run.size(32, 2)
-    command("build", "--corpus", run.html, "--out", folder)
-    terms = random.Random(run.seed).sample(polyseme.load(folder).terms(200), count + 1)
-    ours, tokens, opening, chains = apart(_ours, folder, terms)
-    slots = min(run.slots, SLOTS)
-    with server("benchmarks.llama_cpp", "serve", run.gguf, ready=r"listening at (\S+)") as (_, url):
-        _warm(url, opening[0], slots)
-        theirs = timed(_theirs, url, chains, slots)
+    count, gguf = run.size(run.terms, 1), run.large_gguf[0]
+    warm, *terms = draw_terms(run, count + 1)
+    ours, tokens, opening, chains = apart(record, manual_model(run), terms, warm)
+    with llama_server(gguf, run.slots) as server:
+        server.share(opening)
+        theirs = timed(server.replay, chains)
     comparisons()
-    work = f"{count} terms; beside llama.cpp's server with {slots} slots"
     row(
-        work,
-        f"{ours.seconds:.1f} s",
-        f"{theirs.seconds:.1f} s",
-        *at_least(theirs.seconds / ours.seconds, 2),
+        f"{count} terms; beside llama.cpp's server, {gguf.name}, {run.slots} slots",
+        *(duration(side.seconds) for side in (ours, theirs)),
+        *at_least(theirs.seconds / ours.seconds, 2.5),
     )
-    row("tokens a term", "", "", *at_most(tokens / count, 450, "{:.0f}".format))
-    row("peak memory", "", "", *at_most(ours.megabytes, 5000, memory))
-
-
-def _warm(url: str, opening: Request, slots: int) -> None:
-    """Give every slot the opening before the clock starts, as ours has it."""
-    for slot in range(slots):
-        body = {"prompt": opening[0], "n_predict": 1, "id_slot": slot, "cache_prompt": True}
-        httpx2.post(
-            f"{url}/completion", json=body, timeout=None, trust_env=False
-        ).raise_for_status()
+    shown, verdict = at_most(tokens / count, 450, "{:.0f}".format)
+    row("tokens a term", shown, f"{theirs.result / count:.0f}", "", verdict)
+    shown, verdict = at_most(ours.megabytes, 5000, memory)
+    row("peak memory", shown, "", "", verdict)
