@@ -1,6 +1,7 @@
 import socket
 import threading
 
+import httpx2
 import pytest
 
 import polyseme
@@ -98,6 +99,14 @@ def test_text_for_this_machine_passes_no_proxy(chat_server, monkeypatch):
         assert ChatServer(chat_server.url).reply([CHAT], 20)[0].text == TEXT
         with pytest.raises(polyseme.ModelError, match=r"cannot reach.*start the server"):
             ChatServer(nowhere).reply([CHAT], 20)
+
+
+def test_a_server_that_is_too_slow_is_not_called_unreachable(monkeypatch):
+    monkeypatch.setattr("polyseme.engine.chat_server._TIMEOUT", httpx2.Timeout(0.05, connect=10))
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        server = ChatServer(f"http://127.0.0.1:{silent.getsockname()[1]}", "tiny")
+        with pytest.raises(polyseme.ModelError, match="gave no answer"):
+            server.reply([CHAT], 20)
 
 
 def test_another_kind_of_server_is_named(chat_server):

@@ -128,6 +128,11 @@ class ChatServer:
         for pause in (*PAUSES, None):
             try:
                 response = self._client.request(method, f"{self.url}/{path}", json=body)
+            except httpx2.ReadTimeout:
+                raise ModelError(
+                    f"{self.url} gave no answer in {_TIMEOUT.read:g} seconds; "
+                    "use a faster model or server, and run the same command again"
+                ) from None
             except httpx2.HTTPError as error:
                 dropped = isinstance(error, httpx2.RemoteProtocolError | httpx2.ReadError)
                 if pause is None or not dropped:
