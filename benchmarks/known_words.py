@@ -6,6 +6,7 @@ It prints the seconds that the work took, on a model that had done it to one wor
 import json
 import sys
 import time
+from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
 
@@ -21,7 +22,16 @@ words = [entry["word"] for entry in given["entries"][0]]
 
 def fill(words):
     queries, keep = list(stages.queries(words)), model.keep if released else stages.cache.put
-    for keep_all, entries in zip((False, True), given["entries"], strict=True):
+    known = {field.name for field in fields(polyseme.Definition)}  # the release has fewer
+    for keep_all, own in zip((False, True), given["entries"], strict=True):
+        entries = [
+            {
+                "word": entry["word"],
+                "base_form": entry["base_form"],
+                "definitions": [{name: d[name] for name in known} for d in entry["definitions"]],
+            }
+            for entry in own
+        ]
         keep(queries, keep_all, list(map(polyseme.Entry.from_dict, entries)))
         if not released:  # as defining them would have
             list(model.define_many(words, keep_all=keep_all))

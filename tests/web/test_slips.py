@@ -41,7 +41,16 @@ def slow_saves(page):
 
 
 def lose_next_answer(page):
-    page.route("**/api/**", lambda route: (route.fetch(), route.abort()), times=1)
+    """The route stays, since ending it can let the request that it holds go through."""
+    lost = []
+
+    def handle(route):
+        if lost or route.request.method == "GET":
+            return route.continue_()
+        lost.append(route.fetch())
+        return route.abort()
+
+    page.route("**/api/**", handle)
 
 
 def button(page, name):

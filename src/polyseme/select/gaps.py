@@ -58,8 +58,8 @@ def _compared(
     from polyseme.engine.encoder import load_encoder
 
     for batch in batched(pairs, _BATCH, strict=False):
-        both = (each for entry, own in batch if own for each in (*entry.definitions, *own))
-        texts = list(dict.fromkeys(each.text for each in both))
+        written = [draft.text for entry, own in batch if own for draft in entry.definitions]
+        texts = list(dict.fromkeys(written + [gloss.text for _, own in batch for gloss in own]))
         vectors = dict(zip(texts, load_encoder().embed(texts), strict=True)) if texts else {}
         for entry, own in batch:
             if not own:

@@ -25,6 +25,7 @@ def offline(monkeypatch):
         raise ConnectionError("Network is unreachable.\nMore detail")
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", refuse)
+    monkeypatch.setattr(huggingface_hub.HfApi, "repo_info", refuse)
 
 
 def mark(base, folder):
