@@ -189,6 +189,18 @@ def test_only_the_client_has_a_cache_and_only_workers_a_definer(cluster, quick_f
     assert (results.results_file().exists(), list(tmp_path.iterdir())) == (True, [])
 
 
+def test_workers_draft_documents_through_a_chat_server(cluster, chat_server, tmp_path):
+    (tmp_path / "pumps.md").write_text("A flange is a flat rim by which one pipe joins another.")
+    polyseme.build(corpus=tmp_path / "pumps.md", field="plumbing").save(tmp_path / "model")
+    model = polyseme.load(tmp_path / "model", cache=False, llm=chat_server.url)
+    cluster.worker()
+    (entry,) = Job(model, ["flange"], scheduler=cluster.address).entries()
+    assert "definer" not in vars(model.pipeline)
+    assert chat_server.requests
+    assert "flat rim" in entry.definitions[0].text
+    assert entry == model.define("flange")
+
+
 def test_a_worker_needs_the_same_model(cluster, command, line, quick_folder, is_whole, tmp_path):
     copy = tmp_path / "copy"
     cluster.worker(POLYSEME_WORKER_MODEL=str(copy))
