@@ -23,7 +23,7 @@ class BestBackend(LanguageModelBackend):
 
     @property
     def batch_size(self) -> int:
-        return min(2 * cores(), 8)  # a word in hand takes about 80 MB
+        return min(2 * cores(), 8)  # few, as their keys and values stay in memory
 
     def networks(self) -> list[str]:
         return [*super().networks(), BASE]
